@@ -1,0 +1,112 @@
+"""Playing a finished round again from its seed, to see it face up and to check it."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.dealer import Dealer, Record
+from mensh_protocol.game.legal import judge
+from mensh_protocol.game.shuffle import commitment_to
+
+
+class Mismatch(Exception):
+    """The seed and the rules do not lead to the event at this index of the story."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(index)
+        self.index = index
+
+
+def audit(story: Sequence[ev.Happened], player: str) -> None:
+    """Raise Mismatch unless the deal, every face and every move are as they must be.
+
+    A story runs from the `players` right before a `dealt` to `ended`, as `player` saw it.
+    """
+    dealer = _dealer_for(story)
+    expected: deque[Record] = deque()
+    for index, happened in enumerate(story):
+        if not expected:
+            try:
+                _act_out(dealer, story, index)
+            except (LookupError, ValueError):
+                raise Mismatch(index) from None
+            expected.extend(dealer.take_records())
+        due = expected.popleft().seen_by(player) if expected else None
+        # A player who came back in mid-round holds only some of their secrets.
+        if due is None or due.event != happened.event or set(happened.secrets) - set(due.secrets):
+            raise Mismatch(index)
+
+
+def face_up(story: Sequence[ev.Happened]) -> Iterator[Dealer]:
+    """The dealer after each event of a story that passed `audit`: one object, moving on."""
+    dealer = _dealer_for(story)
+    for happened in story:
+        dealer.announce(happened.event)
+        yield dealer
+
+
+def move_behind(event: ev.PublicEvent, active: int) -> tuple[int, mv.RoundMove] | None:
+    """The seat and the move that an event reports, if it reports one."""
+    match event:
+        case ev.Readied(seat):
+            return seat, mv.Ready()
+        case ev.Drew(seat):
+            return seat, mv.Draw()
+        case ev.Discarded(seat, _, slot):
+            return seat, mv.Discard() if slot is None else mv.Replace(slot)
+        case ev.Added(card, "zero"):
+            return active, mv.AddTo(card[0])
+        case ev.Looked(seat, card):
+            return seat, mv.Look(card)
+        case ev.Swapped(seat, cards):
+            return seat, mv.Swap(cards)
+        case ev.Kept(seat):
+            return seat, mv.Keep()
+        case ev.Skipped(seat):
+            return seat, mv.Skip()
+        case ev.Snapped(seat, card):
+            return seat, mv.Snap(card)
+        case ev.Gave(seat, slot):
+            return seat, mv.Give(slot)
+        case ev.Knocked(seat):
+            return seat, mv.Knock()
+    return None
+
+
+def _dealer_for(story: Sequence[ev.Happened]) -> Dealer:
+    if len(story) < 2 or not isinstance(start := story[0].event, ev.Players):
+        raise Mismatch(0)
+    if not isinstance(story[1].event, ev.Dealt):
+        raise Mismatch(1)
+    end = story[-1].event
+    seed = bytes.fromhex(end.seed) if isinstance(end, ev.Ended) and end.seed else None
+    if seed is None or commitment_to(seed) != start.room.commitment:
+        raise Mismatch(len(story) - 1)
+    dealer = Dealer()
+    dealer.seed = seed
+    dealer.table.seq = story[0].seq - 1
+    return dealer
+
+
+def _act_out(dealer: Dealer, story: Sequence[ev.Happened], index: int) -> None:
+    """Do what must have led to this event; do nothing if nothing legal could have."""
+    event = story[index].event
+    if isinstance(event, ev.Reshuffled):
+        event = story[index + 1].event
+    table = dealer.table
+    round = table.live_round
+    if round is None:
+        if index < 2:
+            dealer.announce(event)
+    elif isinstance(event, ev.Ended):
+        if dealer.can_reveal and index == len(story) - 1:
+            dealer.reveal()
+    elif isinstance(event, ev.Held | ev.Released) or not isinstance(event, ev.RoundEvent):
+        dealer.announce(event)
+    elif behind := move_behind(event, round.active or 0):
+        seat, move = behind
+        if isinstance(move, mv.Discard | mv.Replace):
+            round.held = False
+        if judge(table, seat, move) is None:
+            dealer.play(seat, move, event.ms if isinstance(event, ev.Snapped) else None)

@@ -1,0 +1,150 @@
+"""The public table plus all that is hidden: the faces, and the order of the deck."""
+
+from msgspec import Struct
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import KNOCK_LIMIT, NEAR_SLOTS, Card, Face, unshuffled
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.room import lowest
+from mensh_protocol.game.round import Round
+from mensh_protocol.game.shuffle import SEED_BYTES, Shuffle, Shuffler, seeded_shuffle
+from mensh_protocol.game.table import PublicTable
+
+
+class Record(Struct, frozen=True, gc=False):
+    """A public event with the faces that it shows, each addressed to one player's id."""
+
+    seq: int
+    event: ev.PublicEvent
+    secrets: tuple[tuple[str, ev.Secret], ...] = ()
+
+    def seen_by(self, player: str) -> ev.Happened:
+        """The only way by which a hidden face reaches a person or a bot."""
+        mine = tuple(secret for owner, secret in self.secrets if owner == player)
+        return ev.Happened(self.seq, self.event, mine)
+
+
+class Dealer:
+    """Turns legal moves into events. It has no clock: waiting is the caller's business."""
+
+    def __init__(self, shuffler: Shuffler = seeded_shuffle) -> None:
+        self.table = PublicTable()
+        self.seed = bytes(SEED_BYTES)
+        """Set it before a `dealt` is announced."""
+        self.deck: list[Face] = []
+        self.faces: list[Face] = []
+        """By tag."""
+        self._shuffler = shuffler
+        self._shuffle: Shuffle = list
+        self._records: list[Record] = []
+
+    @property
+    def round(self) -> Round:
+        assert self.table.round is not None
+        return self.table.round
+
+    def face(self, card: Card) -> Face:
+        return self.faces[self.round.tags[card]]
+
+    def hand(self, seat: int) -> tuple[Face | None, ...]:
+        slots = self.round.slots(seat)
+        width = max(slots, default=-1) + 1
+        return tuple(self.face((seat, n)) if n in slots else None for n in range(width))
+
+    def take_records(self) -> list[Record]:
+        """All that happened since the last call."""
+        records, self._records = self._records, []
+        return records
+
+    def announce(self, event: ev.PublicEvent) -> None:
+        """Make an event happen. With the seed, old events rebuild all that was hidden."""
+        if isinstance(event, ev.Dealt):
+            self._shuffle = self._shuffler(self.seed, event.salts)
+            self.deck = self._shuffle(unshuffled(self.table.room.options.deck))
+            self.faces = []
+        elif isinstance(event, ev.Reshuffled):
+            self.deck = self._shuffle(self.round.pile[:-1])
+        self.table.apply(event)
+        while self.table.round and len(self.faces) < self.table.round.tags_used:
+            self.faces.append(self.deck.pop(0))
+        self._records.append(Record(self.table.seq, event, self._secrets_of(event)))
+
+    def deal(self, seed: bytes, first: int, salts: tuple[str | None, ...] = ()) -> None:
+        room = self.table.room
+        self.seed = seed
+        self.announce(ev.Players(room.names, room))
+        self.announce(ev.Dealt(len(room.seats), first, salts))
+
+    def play(self, seat: int, move: mv.RoundMove, reaction_ms: int | None = None) -> None:
+        """Carry out a move that `judge` has allowed."""
+        round = self.round
+        match move:
+            case mv.Draw():
+                self._restock()
+                self.announce(ev.Drew(seat))
+            case mv.Discard():
+                assert round.drawn is not None
+                self.announce(ev.Discarded(seat, self.faces[round.drawn], None))
+            case mv.Replace(slot):
+                self.announce(ev.Discarded(seat, self.face((seat, slot)), slot))
+            case mv.AddTo(target):
+                self._restock()
+                self.announce(ev.Added(round.free_slot(target), "zero"))
+            case mv.Look(card):
+                self.announce(ev.Looked(seat, card))
+            case mv.Swap(cards):
+                self.announce(ev.Swapped(seat, cards))
+            case mv.Keep():
+                self.announce(ev.Kept(seat))
+            case mv.Skip():
+                self.announce(ev.Skipped(seat))
+            case mv.Snap(card):
+                self._snap(seat, card, reaction_ms)
+            case mv.Give(slot):
+                self.announce(ev.Gave(seat, slot, round.debts[seat]))
+            case mv.Knock():
+                self.announce(ev.Knocked(seat))
+            case mv.Ready():
+                self.announce(ev.Readied(seat))
+        if round.step is Step.DONE and not round.debts:
+            self.announce(ev.Turn(round.next_seat))
+
+    @property
+    def can_reveal(self) -> bool:
+        round = self.table.round
+        return round is not None and round.step is Step.CLOSING and not round.debts
+
+    def reveal(self) -> None:
+        round = self.round
+        hands = tuple(self.hand(seat) for seat in range(round.seats))
+        scores = [sum(round.options.deck[face].points for face in hand if face) for hand in hands]
+        held = None
+        if round.knocker is not None:
+            held = scores[round.knocker] <= KNOCK_LIMIT
+            scores[round.knocker] += 0 if held else round.options.failed_knock
+        self.announce(ev.Ended(hands, tuple(scores), lowest(scores), held, self.seed.hex()))
+
+    def _snap(self, seat: int, card: Card, reaction_ms: int | None) -> None:
+        face = self.face(card)
+        correct = face == self.round.top
+        self.announce(ev.Snapped(seat, card, face, correct, reaction_ms))
+        if not correct and self.round.can_supply_card:
+            self._restock()
+            self.announce(ev.Added(self.round.free_slot(seat), "penalty"))
+
+    def _restock(self) -> None:
+        if not self.deck:
+            self.announce(ev.Reshuffled())
+
+    def _secrets_of(self, event: ev.PublicEvent) -> tuple[tuple[str, ev.Secret], ...]:
+        seats = self.table.room.seats
+        match event:
+            case ev.Drew(seat):
+                return ((seats[seat].id, ev.Holding(self.faces[-1])),)
+            case ev.Looked(seat, card):
+                return ((seats[seat].id, ev.Shown(card, self.face(card))),)
+            case ev.Dealt(dealt_in):
+                near = [(seat, slot) for seat in range(dealt_in) for slot in NEAR_SLOTS]
+                return tuple((seats[card[0]].id, ev.Shown(card, self.face(card))) for card in near)
+        return ()

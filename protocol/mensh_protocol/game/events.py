@@ -1,0 +1,209 @@
+"""Everything that can happen at a table. docs/json-lines.md describes each."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card, Face, Index
+from mensh_protocol.game.moves import Hex32, Move, Reason, snake_case
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.room import Presence, Room
+from mensh_protocol.game.text import require_safe
+
+
+class _Event(Struct, frozen=True, gc=False, tag_field="type", tag=snake_case): ...
+
+
+class Dealt(_Event, frozen=True):
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
+    first: Index = 0
+    salts: tuple[Hex32 | None, ...] = ()
+    """What each seat added to the shuffle; None if it added nothing."""
+
+
+class Readied(_Event, frozen=True):
+    seat: Index
+
+
+class Turn(_Event, frozen=True):
+    seat: Index
+
+
+class Drew(_Event, frozen=True):
+    seat: Index
+
+
+class Held(_Event, frozen=True):
+    """The active player has chosen; the discard waits while others may still snap."""
+
+    seat: Index
+
+
+class Released(_Event, frozen=True):
+    """A held replace came to nothing because its card moved: choose again."""
+
+    seat: Index
+
+
+class Discarded(_Event, frozen=True):
+    seat: Index
+    face: Face
+    slot: Index | None
+
+
+class Looked(_Event, frozen=True):
+    seat: Index
+    card: Card
+
+
+class Swapped(_Event, frozen=True):
+    seat: Index
+    cards: tuple[Card, Card]
+
+
+class Kept(_Event, frozen=True):
+    seat: Index
+
+
+class Skipped(_Event, frozen=True):
+    seat: Index
+
+
+class Added(_Event, frozen=True):
+    card: Card
+    why: Literal["zero", "penalty"]
+
+
+class Snapped(_Event, frozen=True):
+    seat: Index
+    card: Card
+    face: Face
+    correct: bool
+    ms: int | None = None
+    """The reaction time as the server judged it."""
+
+
+class Gave(_Event, frozen=True):
+    seat: Index
+    slot: Index
+    to: Card
+
+
+class Knocked(_Event, frozen=True):
+    seat: Index
+
+
+class Reshuffled(_Event, frozen=True): ...
+
+
+class Ended(_Event, frozen=True):
+    hands: tuple[tuple[Face | None, ...], ...]
+    scores: tuple[int, ...]
+    winners: tuple[Index, ...]
+    knock_held: bool | None = None
+    seed: Hex32 | None = None
+
+
+class Players(_Event, frozen=True):
+    """The whole room, so a fold can start here. One comes right before every `dealt`."""
+
+    names: tuple[str, ...]
+    room: Room
+
+    def __post_init__(self) -> None:
+        require_safe(*self.names)
+
+
+class Committed(_Event, frozen=True):
+    commitment: Hex32
+
+
+class Host(_Event, frozen=True):
+    seat: Index | None
+
+
+class PresenceChanged(_Event, frozen=True, tag="presence"):
+    seat: Index
+    presence: Presence
+
+
+class OptionsChanged(_Event, frozen=True, tag="options"):
+    options: Options
+
+
+class Locked(_Event, frozen=True):
+    locked: bool
+
+
+class Paused(_Event, frozen=True):
+    paused: bool
+
+
+class TimedOut(_Event, frozen=True):
+    seat: Index
+
+
+class Outpaced(_Event, frozen=True):
+    """`seat` lost a race for one card to `by`, who was `ms` quicker."""
+
+    seat: Index
+    by: Index
+    ms: int
+
+
+class Said(_Event, frozen=True):
+    name: str
+    text: str
+
+    def __post_init__(self) -> None:
+        require_safe(self.name, self.text)
+
+
+class Unknown(_Event, frozen=True):
+    """Stands for an event from a later version: it takes a `seq` and changes nothing."""
+
+
+class Seated(_Event, frozen=True):
+    table: str
+    seat: Index | None
+    """None for a spectator."""
+
+
+class Shown(_Event, frozen=True):
+    card: Card
+    face: Face
+
+
+class Holding(_Event, frozen=True):
+    face: Face
+
+
+class Prompt(_Event, frozen=True):
+    seen: int
+    moves: tuple[Move, ...]
+
+
+class Refused(_Event, frozen=True):
+    reason: Reason
+
+
+# fmt: off
+RoundEvent: TypeAlias = (
+    Dealt | Readied | Turn | Drew | Held | Released | Discarded | Looked | Swapped | Kept
+    | Skipped | Added | Snapped | Gave | Knocked | Reshuffled | Ended
+)
+PublicEvent: TypeAlias = (
+    RoundEvent | Players | Committed | Host | PresenceChanged | OptionsChanged | Locked | Paused
+    | TimedOut | Outpaced | Said | Unknown
+)
+# fmt: on
+Secret: TypeAlias = Shown | Holding
+PrivateEvent: TypeAlias = Secret | Seated | Prompt | Refused
+
+
+class Happened(Struct, frozen=True, gc=False):
+    """A public event as one player meets it: numbered, with the faces it shows to them."""
+
+    seq: int
+    event: PublicEvent
+    secrets: tuple[Secret, ...] = ()

@@ -1,0 +1,147 @@
+"""Which moves are legal: queries on the public table, so everyone gets the same answer."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card
+from mensh_protocol.game.events import Prompt
+from mensh_protocol.game.powers import POWERS, Step
+from mensh_protocol.game.room import LEVELS
+from mensh_protocol.game.round import Round
+from mensh_protocol.game.table import PublicTable
+
+
+def owed_moves(table: PublicTable, seat: int) -> Iterator[mv.RoundMove]:
+    """The moves of which the table is waiting for one from this seat."""
+    round = _round_of(table, seat)
+    if round is None:
+        return
+    if round.step is Step.MEMORISE:
+        if seat not in round.ready:
+            yield mv.Ready()
+    elif seat in round.debts:
+        yield from map(mv.Give, round.slots(seat))
+    elif seat == round.active and not round.debts and not round.held:
+        yield from round.step_moves()
+        if round.options.powers == "optional" and _power_is_new(round):
+            yield mv.Skip()
+
+
+def owes_move(table: PublicTable, seat: int) -> bool:
+    return next(owed_moves(table, seat), None) is not None
+
+
+def may_snap(table: PublicTable, seat: int) -> bool:
+    round = _round_of(table, seat)
+    return (
+        round is not None
+        and round.top is not None
+        and seat != round.knocker
+        and seat not in round.attempted
+        and bool(round.slots(seat))
+    )
+
+
+def snaps(table: PublicTable, seat: int) -> list[mv.Snap]:
+    if table.round is None or not may_snap(table, seat):
+        return []
+    return [mv.Snap(card) for card in table.round.targets()]
+
+
+def legal_moves(table: PublicTable, seat: int) -> list[mv.Move]:
+    """All that a prompt lists. The first is never a snap, so it is always safe to play."""
+    first: list[mv.Move] = list(owed_moves(table, seat)) or [mv.Pass()]
+    start = [move for move in [mv.Start()] if _host_may(table, seat, move)]
+    bots = [move for move in map(mv.AddBot, LEVELS) if _host_may(table, seat, move)]
+    return [*start, *first, *snaps(table, seat), *bots]
+
+
+def prompt(table: PublicTable, seat: int) -> Prompt:
+    moves = legal_moves(table, seat)
+    return Prompt(table.seq, tuple(replace(move, seen=table.seq) for move in moves))
+
+
+def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
+    """Why the move must be refused, or None if it is legal."""
+    if move.seen is not None and move.seen > table.seq:
+        return "bad_message"
+    if is_late(table, seat, move):
+        return "too_late"
+    if isinstance(move, mv.Snap):
+        allowed = bare(move) in snaps(table, seat)
+    elif isinstance(move, mv.RoundMove):
+        allowed = bare(move) in list(owed_moves(table, seat))
+    else:
+        allowed = not isinstance(move, mv.HostMove) or _host_may(table, seat, move)
+    return None if allowed else "not_allowed"
+
+
+def is_late(table: PublicTable, seat: int, move: mv.Move) -> bool:
+    """Whether the table that the player was looking at has since changed under the move."""
+    if move.seen is None:
+        return False
+    if isinstance(move, mv.Remove):
+        return table.seats_since > move.seen
+    round = table.round
+    if round is None or not isinstance(move, mv.RoundMove):
+        return False
+    changes = [round.dealt_at, *(round.changed_at.get(card, 0) for card in cards_of(move, seat))]
+    if isinstance(move, mv.Snap):
+        changes.append(round.snaps_since)
+    elif isinstance(move, mv.TurnMove):
+        changes.append(round.step_since)
+    return max(changes) > move.seen
+
+
+def cards_of(move: mv.Move, seat: int) -> tuple[Card, ...]:
+    """The cards that a move by this seat touches."""
+    match move:
+        case mv.Look(card) | mv.Snap(card):
+            return (card,)
+        case mv.Replace(slot) | mv.Give(slot):
+            return ((seat, slot),)
+        case mv.Swap(cards):
+            return cards
+    return ()
+
+
+def bare(move: mv.Move) -> mv.Move:
+    """The move as the queries list it: no `seen`, and a swap's cards in order."""
+    if isinstance(move, mv.Swap):
+        return mv.Swap((min(move.cards), max(move.cards)))
+    return replace(move, seen=None)
+
+
+def _round_of(table: PublicTable, seat: int) -> Round | None:
+    """The round that this seat can act in now."""
+    round = table.live_round
+    return round if round and seat < round.seats and not table.room.paused else None
+
+
+def _power_is_new(round: Round) -> bool:
+    return round.top is not None and round.power == POWERS.get(round.top)
+
+
+def _host_may(table: PublicTable, seat: int, move: mv.HostMove) -> bool:
+    room = table.room
+    if seat != room.host:
+        return False
+    match move:
+        case mv.Start():
+            return table.between_rounds and len(room.seats) >= MIN_SEATS
+        case mv.AddBot():
+            return table.between_rounds and len(room.seats) < MAX_SEATS
+        case mv.SetOptions():
+            return table.between_rounds
+        case mv.Remove(other):
+            if other == seat or other >= len(room.seats):
+                return False
+            return table.between_rounds or room.seats[other].bot is None
+        case mv.Pause():
+            return table.live_round is not None and not room.paused
+        case mv.Resume():
+            return room.paused
+        case mv.SetPassword():
+            return True

@@ -1,0 +1,1 @@
+"""The MQTT link and discovery on the LAN."""

@@ -1,0 +1,18 @@
+"""The one exception that is meant for a person's eyes."""
+
+
+def N_(message: str) -> str:
+    """Mark a message for the catalogue; whoever shows it translates it."""
+    return message
+
+
+class Problem(Exception):
+    """One sentence that names a cause and what to do about it.
+
+    The template and its details stay apart so that a client can translate the template.
+    """
+
+    def __init__(self, template: str, /, **details: object) -> None:
+        super().__init__(template.format(**details))
+        self.template = template
+        self.details = details

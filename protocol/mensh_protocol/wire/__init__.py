@@ -1,0 +1,1 @@
+"""Topics, messages and the cryptography around them. No I/O."""

@@ -1,0 +1,1 @@
+"""The headless server: it deals, judges and keeps the journal."""

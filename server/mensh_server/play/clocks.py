@@ -1,0 +1,69 @@
+"""Turn clocks: one for every wait on a person, running only while the move is theirs to make."""
+
+from dataclasses import dataclass
+from random import Random
+
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.legal import owed_moves, owes_move
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.table import PublicTable
+
+
+@dataclass(slots=True)
+class Clock:
+    seat: int
+    limit: float
+    left: float
+    running_since: float | None = None
+    has_rung: bool = False
+
+    @property
+    def rings_at(self) -> float | None:
+        return None if self.running_since is None else self.running_since + self.left
+
+    def run(self, running: bool, now: float) -> None:
+        if self.running_since is not None:
+            self.left = max(0.0, self.left - (now - self.running_since))
+        self.running_since = now if running else None
+
+
+class Clocks:
+    def __init__(self) -> None:
+        self._clocks: dict[tuple[str, int, int], Clock] = {}
+
+    def running(self) -> list[Clock]:
+        return [clock for clock in self._clocks.values() if clock.running_since is not None]
+
+    def follow(self, table: PublicTable, now: float, stopped: bool) -> None:
+        """Start, stop and drop clocks to match the table."""
+        before, self._clocks = self._clocks, {}
+        for (wait, seat, serial), limit in _waits(table).items():
+            if limit and table.room.seats[seat].plays_in_person:
+                clock = before.get((wait, seat, serial)) or Clock(seat, limit, limit)
+                yields_to_give = wait == "turn" and bool(table.round and table.round.debts)
+                clock.run(not stopped and not yields_to_give and owes_move(table, seat), now)
+                self._clocks[wait, seat, serial] = clock
+
+    def grant(self, seconds: float) -> None:
+        for clock in self._clocks.values():
+            clock.left = min(clock.left, clock.limit) + seconds
+
+
+def _waits(table: PublicTable) -> dict[tuple[str, int, int], int]:
+    round = table.live_round
+    if round is None:
+        return {}
+    options = round.options
+    if round.step is Step.MEMORISE:
+        return {("look", seat, 0): options.clock for seat in range(round.seats)}
+    waits = {("give", seat, 0): options.give_clock for seat in round.debts}
+    if round.active is not None:
+        waits["turn", round.active, round.turns] = options.clock
+    return waits
+
+
+def mildest_move(table: PublicTable, seat: int, rng: Random) -> mv.RoundMove:
+    """What the server plays when a clock runs out. Never a knock or a snap."""
+    owed = list(owed_moves(table, seat))
+    mild = (move for move in owed if isinstance(move, mv.Draw | mv.Discard | mv.Keep | mv.Skip))
+    return next(mild, None) or rng.choice(owed)
