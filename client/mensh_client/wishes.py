@@ -1,0 +1,38 @@
+"""What the command line asked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mensh_client.words.language import Language
+from mensh_protocol.game.cards import Deck
+from mensh_protocol.game.room import Level
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wishes:
+    data_dir: Path
+    name: str | None = None
+    language: Language | None = None
+
+    broker: str | None = None
+    broker_user: str | None = None
+    broker_password: str | None = None
+    broker_ca: Path | None = None
+    server: str | None = None
+    trust_new_key: bool = False
+    table: str | None = None
+    password: str | None = None
+    watch: bool = False
+    deck: Deck | None = None
+
+    bots: int | None = None
+    level: Level = "regular"
+    pace: float = 1.0
+    tutorial: bool = False
+    replay: Path | None = None
+    stats: bool = False
+
+    ascii: bool = False
+    still: bool = False
+    """No animation."""
+    serve: tuple[str, int] | None = None

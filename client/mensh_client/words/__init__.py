@@ -1,0 +1,1 @@
+"""All that the game says to a person, in their language."""
