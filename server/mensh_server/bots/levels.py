@@ -1,48 +1,46 @@
-"""The bots that a table can seat."""
+"""The bots that a table can seat. They differ in memory, in judgement and in speed."""
 
+from dataclasses import dataclass
 from random import Random
 
-from mensh_protocol.game import moves as mv
-from mensh_protocol.game.cards import KNOCK_LIMIT
-from mensh_protocol.game.events import Happened
-from mensh_protocol.game.legal import owed_moves, snaps
 from mensh_protocol.game.room import Level
-from mensh_protocol.game.view import View
-from mensh_server.bots.bot import Bot, Plan
+from mensh_server.bots.bot import Bot
+from mensh_server.bots.expert.strategy import Expert
+from mensh_server.bots.greedy import Greedy, Habits
+from mensh_server.bots.memory import Lapses, Memory
+from mensh_server.bots.player import Player, Strategy, Tempo
 
-UNSEEN_POINTS = 7
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    tempo: Tempo
+    habits: Habits | None = None
+    """Those of a greedy player. With none it plays as the expert, who forgets nothing."""
+    lapses: Lapses = Lapses()
+
+    def make(self, seat: int, rng: Random) -> Bot:
+        strategy: Strategy
+        if self.habits is None:
+            strategy = Expert(seat)
+        else:
+            strategy = Greedy(seat, Memory(seat, self.lapses, rng), self.habits, rng)
+        return Player(seat, strategy, self.tempo, rng)
 
 
-class SimpleBot:
-    """Replaces its worst card, snaps what it knows, and knocks when its sum is low."""
-
-    def __init__(self, seat: int, rng: Random) -> None:
-        self._seat, self._rng, self._view = seat, rng, View()
-
-    def observe(self, happened: Happened) -> None:
-        self._view.observe(happened)
-
-    def plan(self) -> Plan | None:
-        view, round = self._view, self._view.table.live_round
-        if round is None:
-            return None
-        for snap in snaps(view.table, self._seat):
-            if view.face(snap.card) == round.top:
-                return Plan(snap, self._rng.uniform(1.0, 1.8))
-        owed = list(owed_moves(view.table, self._seat))
-        if not owed:
-            return None
-        deck = round.options.deck
-        faces = {slot: view.face((self._seat, slot)) for slot in round.slots(self._seat)}
-        points = {slot: deck[f].points if f else UNSEEN_POINTS for slot, f in faces.items()}
-        move = self._rng.choice(owed)
-        if mv.Draw() in owed:
-            move = owed[-1] if sum(points.values()) <= KNOCK_LIMIT + 3 else mv.Draw()
-        elif mv.Discard() in owed and view.holding:
-            worse = [slot for slot in points if points[slot] > deck[view.holding].points]
-            move = mv.Replace(max(worse, key=points.__getitem__)) if worse else mv.Discard()
-        return Plan(move, self._rng.uniform(0.8, 1.6))
+CHARACTERS: dict[Level, Character] = {
+    "novice": Character(
+        Tempo(reaction=(1.3, 2.3, 1.7), thinking=1.3, attention=0.65),
+        Habits(knocks_at=8, patience=6, carelessness=0.35, snaps_others=False),
+        Lapses(own=0.15, others=0.5, muddle=0.2, blur=1.5),
+    ),
+    "regular": Character(
+        Tempo(reaction=(0.95, 1.8, 1.25), thinking=1.15, attention=0.92),
+        Habits(knocks_at=6, patience=8, curiosity=1),
+        Lapses(own=0.03, others=0.15, muddle=0.1, blur=0.7),
+    ),
+    "expert": Character(Tempo(reaction=(0.72, 1.2, 0.8), thinking=1.0)),
+}
 
 
 def make_bot(level: Level, seat: int, rng: Random) -> Bot:
-    return SimpleBot(seat, rng)
+    return CHARACTERS[level].make(seat, rng)

@@ -1,0 +1,60 @@
+"""The expert as a `Strategy`."""
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import Card
+from mensh_server.bots.expert.decision import Decision
+from mensh_server.bots.expert.judge import Weights
+from mensh_server.bots.expert.tells import Reader
+from mensh_server.bots.expert.weights import CROWD, DUEL
+
+FAIR_BET = 0.5
+"""Before a knock, a snap that is less likely than this to be right is not even weighed."""
+PATIENCE = 12
+IMPATIENCE = 0.04
+"""The chance of winning that it gives up, for each lap beyond its patience, to end the round."""
+
+
+class Expert:
+    def __init__(self, seat: int, weights: Weights | None = None) -> None:
+        self._seat = seat
+        self._weights = weights
+        self._reader = Reader(seat)
+        self.view = self._reader.view
+        self._snap: list[Card | None] = []
+        """The answer for the table as it lies, once it has been worked out."""
+
+    def observe(self, happened: ev.Happened) -> None:
+        self._reader.observe(happened)
+        if not isinstance(happened.event, ev.Turn | ev.Drew | ev.Held):
+            self._snap.clear()
+
+    def card_to_snap(self) -> Card | None:
+        if not self._snap:
+            self._snap.append(self._best_snap())
+        return self._snap[0]
+
+    def choose(self, owed: list[mv.RoundMove]) -> mv.RoundMove:
+        decision = self.decision()
+        if mv.Knock() in owed:
+            return mv.Knock() if self.should_knock(decision) else mv.Draw()
+        return decision.best_move(owed)
+
+    def decision(self) -> Decision:
+        beliefs = self._reader.beliefs
+        weights = self._weights or (DUEL if beliefs.round.seats == 2 else CROWD)
+        return Decision(self._seat, beliefs, weights)
+
+    def should_knock(self, decision: Decision) -> bool:
+        round = self._reader.beliefs.round
+        boredom = IMPATIENCE * max(0, round.turns // round.seats - PATIENCE)
+        knocking = decision.judge.chance_at(decision.position, "showdown")
+        return knocking + boredom > decision.judge.chance_at(decision.position, "before_draw")
+
+    def _best_snap(self) -> Card | None:
+        beliefs = self._reader.beliefs
+        round, top = beliefs.round, beliefs.round.top
+        assert top is not None
+        least = FAIR_BET if round.knocker is None else 0
+        cards = [c for c in round.targets() if beliefs.odds(round.tags[c]).get(top, 0) > least]
+        return self.decision().best_snap(cards, top) if cards else None
