@@ -1,6 +1,10 @@
 """The player's language. Call `_` when text is shown, never at import: it can change."""
 
 import gettext
+import locale
+import re
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
@@ -37,3 +41,23 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def explain(problem: Problem) -> str:
     return _(problem.template).format(**problem.details)
+
+
+def language_of_locale(environ: Mapping[str, str]) -> Language:
+    """The first language that we speak among those that the system asks for, else English."""
+    in_force = environ.get("LC_ALL") or environ.get("LC_MESSAGES") or environ.get("LANG")
+    for wish in [*environ.get("LANGUAGE", "").split(":"), in_force or _windows_locale()]:
+        code = re.split(r"[-_.@]", wish.strip().lower())[0]
+        for language in LANGUAGES:
+            if code == language:
+                return language
+    return "en"
+
+
+def _windows_locale() -> str:
+    """Windows keeps the display language out of the environment."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""
