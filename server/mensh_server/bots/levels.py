@@ -1,6 +1,6 @@
 """The bots that a table can seat. They differ in memory, in judgement and in speed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from mensh_protocol.game.room import Level
@@ -16,7 +16,7 @@ class Character:
     tempo: Tempo
     habits: Habits | None = None
     """Those of a greedy player. With none it plays as the expert, who forgets nothing."""
-    lapses: Lapses = Lapses()
+    lapses: Lapses = field(default_factory=Lapses)
 
     def make(self, seat: int, rng: Random) -> Bot:
         strategy: Strategy

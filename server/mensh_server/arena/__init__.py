@@ -1,0 +1,1 @@
+"""Bots and outside programs against each other, on a simulated clock."""

@@ -1,0 +1,41 @@
+"""Spreading work over the cores."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Generator, Sequence
+from multiprocessing import get_context
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def all_cores() -> int:
+    """Those that this process may use, where the system says."""
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def spread(
+    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+) -> Generator[Result, None, None]:
+    """Like `map`. The first failure, or closing the iterator, ends the work that is left."""
+    jobs = min(jobs, len(tasks))
+    if jobs <= 1:
+        yield from map(work, tasks)
+        return
+    with get_context("spawn").Pool(jobs, _become_worker) as pool:
+        yield from pool.imap(work, tasks)
+        pool.close()
+        pool.join()
+
+
+def unwind_when_terminated() -> None:
+    """So that `finally` blocks run, and no outside program is left behind."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
+def _become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    unwind_when_terminated()
