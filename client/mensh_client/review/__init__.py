@@ -1,0 +1,1 @@
+"""After the round: replays, coaching and statistics."""
