@@ -10,6 +10,7 @@ from mensh_protocol.game.legal import judge, legal_moves
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Room, Seat
 from mensh_protocol.game.shuffle import commitment_to
+from mensh_protocol.game.view import View
 
 SHAPES = {"●": "circle", "▲": "triangle", "■": "square"}
 GLYPHS = {face: glyph for glyph, face in SHAPES.items()} | {None: "_"}
@@ -59,17 +60,21 @@ def room_of(seats, **options):
 class Game:
     """A dealer with no clock, and everything that it has said."""
 
-    def __init__(self, dealer, room, seed=bytes(32)):
-        self.dealer, self.table, self.records = dealer, dealer.table, []
+    def __init__(self, dealer, room, seed=bytes(32), first=0):
+        self.dealer, self.table, self.records, self.played = dealer, dealer.table, [], []
         dealer.announce(ev.Players(room.names, room))
         dealer.announce(ev.Committed(commitment_to(seed)))
         dealer.take_records()
-        dealer.deal(seed, first=0)
+        dealer.deal(seed, first)
         self.records += dealer.take_records()
 
     @property
     def round(self):
         return self.table.round
+
+    @property
+    def seq(self):
+        return self.table.seq
 
     @property
     def events(self):
@@ -79,7 +84,14 @@ class Game:
         for move in moves:
             assert judge(self.table, seat, move) is None, f"seat {seat} may not {move}"
             self.dealer.play(seat, move)
+            self.played.append((seat, move))
             self.records += self.dealer.take_records()
+        return self
+
+    def announce(self, *events):
+        for event in events:
+            self.dealer.announce(event)
+        self.records += self.dealer.take_records()
         return self
 
     def reveal(self):
@@ -103,9 +115,23 @@ class Game:
     def shown_to(self, seat):
         return picture(secret.face for happened in self.story(seat) for secret in happened.secrets)
 
+    def view_of(self, seat):
+        view = View()
+        for happened in self.story(seat):
+            view.observe(happened)
+        return view
 
-def deal(*hands, deck="", everyone_ready=True, **options):
-    game = Game(Dealer(stacked(*hands, deck=deck)), room_of(len(hands), **options))
+    def known_to(self, seat):
+        """Every hand as this seat would remember it, with ? for a card that it has not seen."""
+        view = self.view_of(seat)
+        return [
+            picture(face and (view.face((owner, slot)) or "?") for slot, face in enumerate(hand))
+            for owner, hand in enumerate(map(self.dealer.hand, range(self.round.seats)))
+        ]
+
+
+def deal(*hands, deck="", everyone_ready=True, first=0, **options):
+    game = Game(Dealer(stacked(*hands, deck=deck)), room_of(len(hands), **options), first=first)
     for seat in range(len(hands) * everyone_ready):
         game.play(seat, ready)
     return game

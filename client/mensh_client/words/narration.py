@@ -152,7 +152,7 @@ class _Narrator:
                 return _("The game is paused.") if paused else _("The game goes on.")
             case ev.TimedOut(seat):
                 return say(seat, _("You run out of time."), _("{name} runs out of time."))
-            case ev.Outpaced(seat, by, ms):
+            case ev.Outpaced(seat, by, ms) if self._table.live_round:
                 if seat == self._me:
                     line = _("{name} is {ms} ms quicker than you.")
                     return line.format(name=self._room.names[by], ms=ms)

@@ -65,6 +65,8 @@ def prompt(table: PublicTable, seat: int) -> Prompt:
 
 def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
     """Why the move must be refused, or None if it is legal."""
+    if isinstance(move, mv.Pass):
+        return None
     if move.seen is not None and move.seen > table.seq:
         return "bad_message"
     if is_late(table, seat, move):

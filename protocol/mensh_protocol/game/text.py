@@ -10,7 +10,9 @@ MAX_CHAT = 200
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 # Persian, Indic scripts and emoji are spelled with these two.
 _JOINERS = "\u200c\u200d"
-_LOOKS_THE_SAME = str.maketrans("’ʼ", "''", _JOINERS)
+# Fillers, the empty Braille cell and variation selectors: harmless, but they leave no ink.
+_INKLESS = "\u034f\u115f\u1160\u2800" + "".join(map(chr, range(0xFE00, 0xFE10)))
+_LOOKS_THE_SAME = str.maketrans("’ʼ", "''", _JOINERS + _INKLESS)
 
 
 def _is_unsafe(character: str) -> bool:
@@ -29,7 +31,8 @@ def printable(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What two names have in common when people would take them for one."""
-    return unicodedata.normalize("NFKC", name).casefold().translate(_LOOKS_THE_SAME)
+    folded = unicodedata.normalize("NFKC", name).casefold().translate(_LOOKS_THE_SAME)
+    return " ".join(folded.split())
 
 
 def clean_name(typed: str) -> str:
@@ -37,7 +40,7 @@ def clean_name(typed: str) -> str:
     if not is_safe(typed):
         raise Problem(N_("A name cannot hold control or direction characters."))
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if not name_key(name).strip():
+    if not name_key(name):
         raise Problem(N_("A name needs at least one visible character."))
     if len(name) > MAX_NAME:
         raise Problem(N_("A name can be at most {limit} characters long."), limit=MAX_NAME)

@@ -1,0 +1,126 @@
+"""What must hold at every moment of any round."""
+
+from collections import Counter
+from copy import deepcopy
+from itertools import combinations_with_replacement, product
+from random import Random
+
+import pytest
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import unshuffled
+from mensh_protocol.game.dealer import Dealer
+from mensh_protocol.game.legal import owes_move, prompt
+from mensh_protocol.game.lines import event_line, happened_lines
+from mensh_protocol.game.shuffle import seeded_shuffle
+from mensh_protocol.game.table import PublicTable
+from tests.pictures import ALL_CARDS, Game, finished_round, random_round, room_of
+
+SIZES = range(2, 7)
+TEMPERS = {
+    "calm": {},
+    "grabby": {"snap_rate": 0.7, "knock_rate": 0.02},
+    "endless": {"snap_rate": 0.03, "knock_rate": 0},
+    "options": {"snap_rate": 0.3, "snaps": "first", "powers": "optional", "failed_knock": 10},
+}
+MOST_EVENTS = 10_000
+
+
+def every_move(game):
+    """Legal or not: for each seat and slot, and one beyond."""
+    seats = range(game.round.seats + 1)
+    slots = range(max((slot for _, slot in game.round.tags), default=0) + 2)
+    cards = list(product(seats, slots))
+    return [
+        *(kind() for kind in (mv.Ready, mv.Draw, mv.Knock, mv.Discard, mv.Keep, mv.Skip)),
+        *(kind(slot) for kind in (mv.Replace, mv.Give) for slot in slots),
+        *(kind(card) for kind in (mv.Look, mv.Snap) for card in cards),
+        *map(mv.AddTo, seats),
+        *map(mv.Swap, combinations_with_replacement(cards, 2)),
+    ]
+
+
+@pytest.mark.parametrize("temper", TEMPERS)
+@pytest.mark.parametrize("seats", SIZES)
+def test_all_60_cards_are_accounted_for_and_every_round_ends(seats, temper):
+    for seed in range(3):
+        for game in random_round(seed, seats, **TEMPERS[temper]):
+            dealer, round = game.dealer, game.round
+            drawn = [] if round.drawn is None else [dealer.faces[round.drawn]]
+            lying = map(dealer.face, round.tags)
+            assert sorted([*dealer.deck, *round.pile, *drawn, *lying]) == ALL_CARDS
+            assert round.deck == len(dealer.deck)
+            someone_must_move = any(owes_move(game.table, seat) for seat in range(seats))
+            assert someone_must_move != (dealer.can_reveal or round.result is not None)
+            assert game.seq < MOST_EVENTS
+        assert isinstance(game.events[-1], ev.Ended)
+
+
+def test_these_rounds_reach_every_event_of_the_rules():
+    games = [finished_round(0, 3, **temper) for temper in TEMPERS.values()]
+    met = {type(event) for game in games for event in game.events}
+    assert set(ev.RoundEvent.__args__) - met == {ev.Held, ev.Released}
+
+
+@pytest.mark.parametrize("temper", ["calm", "options"])
+@pytest.mark.parametrize("seats", SIZES)
+def test_every_listed_move_is_accepted_and_any_other_refused(seats, temper):
+    rng = Random(seats)
+    for game in random_round(seats, seats, **TEMPERS[temper]):
+        seat = rng.choice([game.round.active or 0, rng.randrange(seats + 1)])
+        listed = game.moves(seat, mv.RoundMove)
+        accepted = [move for move in every_move(game) if game.refusal(seat, move) is None]
+        assert Counter(accepted) == Counter(listed)
+        prompted = prompt(game.table, seat).moves
+        assert prompted and all(game.refusal(seat, move) is None for move in prompted)
+        assert (mv.Pass(seen=game.seq) in prompted) != owes_move(game.table, seat)
+        for move in rng.sample(listed, min(len(listed), 2)):
+            dealer = deepcopy(game.dealer)
+            dealer.play(seat, move)
+            assert dealer.take_records()
+
+
+@pytest.mark.parametrize("seats", SIZES)
+def test_the_public_events_alone_give_the_dealers_table(seats):
+    game = finished_round(1, seats, **TEMPERS["grabby"])
+    assert game.view_of(0).table == game.table
+
+
+def places_seen(game, seat):
+    """The places in the shuffled deck that the rules let this seat see, whatever it was sent."""
+    table, seen = PublicTable(), {4 * seat, 4 * seat + 1}
+    for event in game.events:
+        table.apply(event)
+        if event == ev.Drew(seat):
+            seen.add(table.round.drawn)
+        is_my_look = isinstance(event, ev.Looked) and event.seat == seat
+        if is_my_look or (isinstance(event, ev.Snapped) and not event.correct):
+            seen.add(table.round.tags[event.card])
+    in_play = {*table.round.tags.values(), table.round.drawn}
+    return seen | (set(range(table.round.tags_used)) - in_play)
+
+
+def received(game, seat):
+    lines = b"".join(map(happened_lines, game.story(seat)))
+    return lines, event_line(prompt(game.table, seat))
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seats", SIZES)
+def test_redealing_the_cards_that_a_seat_has_not_seen_changes_nothing_it_receives(seats, seed):
+    rng = Random(seed)
+    seat, length = rng.randrange(seats), rng.randrange(10, 50)
+    for game in random_round(seed, seats, snap_rate=0.2, knock_rate=0):
+        if len(game.played) == length or game.round.deck == 0:
+            break
+    deck = seeded_shuffle(game.dealer.seed, ())(unshuffled(game.round.options.deck))
+    unseen = sorted(set(range(len(deck))) - places_seen(game, seat))
+    for place, face in zip(unseen, rng.sample([deck[n] for n in unseen], len(unseen)), strict=True):
+        deck[place] = face
+
+    redealt = Game(Dealer(lambda *_: lambda _: deck), room_of(seats), game.dealer.seed)
+    for mover, move in game.played:
+        redealt.play(mover, move)
+    assert redealt.dealer.faces != game.dealer.faces
+    assert received(redealt, seat) == received(game, seat)
