@@ -40,6 +40,13 @@ def test_the_host_removes_only_someone_else(seat):
     assert judge(lobby(2), 0, mv.Remove(seat)) == "not_allowed"
 
 
+def test_a_bot_is_not_removed_in_mid_round():
+    table = deal("1 2 3 4", "1 2 3 4", "1 2 3 4")
+    room = table.table.room.without_seat(2).with_seat(Seat("bot", "Sova", bot="novice"))
+    table.announce(ev.Players(room.names, room))
+    assert (table.refusal(0, mv.Remove(1)), table.refusal(0, mv.Remove(2))) == (None, "not_allowed")
+
+
 def test_a_removal_is_too_late_if_the_seats_have_shifted():
     table = lobby(3)
     room = table.room.without_seat(1)

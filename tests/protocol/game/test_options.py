@@ -106,3 +106,10 @@ def test_what_a_player_has_seen_follows_each_card():
     assert table.known_to(0) == ["? _ 3 ?", "? 2 ? 1 ?"]
     assert table.play(1, draw, replace(3)).known_to(0) == ["? _ 3 ?", "? 2 ? ? ?"]
     assert table.known_to(1) == ["? _ 3 ?", "9 ? ? 5 ?"]
+
+
+def test_what_was_seen_in_one_round_says_nothing_about_the_next():
+    table = deal("1 2 3 4", "1 2 3 4").play(0, knock).play(1, draw, discard, snap(1, 3))
+    table.reveal()
+    table.dealer.deal(bytes(32), first=0)
+    assert table.play(0, ready).known_to(0) == ["1 2 ? ?", "? ? ? ?"]

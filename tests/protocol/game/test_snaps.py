@@ -139,6 +139,12 @@ def test_a_power_ends_when_its_last_target_is_snapped():
     assert table.play(0, draw, discard, snap(0, 3)).round.active == 1
 
 
+def test_a_power_waits_to_see_whether_a_give_brings_it_a_target():
+    table = with_one_card_left(deck="7 1 7").play(0, draw, replace(3)).play(1, draw, discard)
+    table.play(0, draw, discard).play(1, snap(0, 3), give(1))
+    assert table.moves(0, mv.TurnMove) == [look(0, 3)]
+
+
 class TestTheNetworkNeverCostsAPenalty:
     def test_after_another_discard_a_snap_is_too_late_and_the_attempt_is_kept(self):
         table = a_3_on_the_pile(then="2")
@@ -180,6 +186,15 @@ class TestTheNetworkNeverCostsAPenalty:
         table.play(0, snap(1, 0), give(2))
         assert table.refusal(1, replace(0, seen=seen)) == "too_late"
         assert table.refusal(1, replace(1, seen=seen)) is None
+
+    def test_a_gap_that_was_filled_meanwhile_is_too_late(self):
+        table = a_3_on_the_pile().play(1, snap(0, 0))
+        seen = table.seq
+        assert table.play(1, give(1)).refusal(2, snap(0, 0, seen)) == "too_late"
+
+    def test_a_move_from_before_the_deal_is_too_late(self):
+        table = deal("1 2 3 4", "1 2 3 4", everyone_ready=False)
+        assert table.refusal(0, mv.Ready(seen=table.seq - 1)) == "too_late"
 
     def test_nobody_can_have_seen_the_future(self):
         table = a_3_on_the_pile()
