@@ -35,4 +35,6 @@ class Wishes:
     ascii: bool = False
     still: bool = False
     """No animation."""
+    plain: bool = False
+    json: bool = False
     serve: tuple[str, int] | None = None

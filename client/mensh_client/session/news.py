@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from mensh_protocol.game.events import Fairness as Fairness
 from mensh_protocol.game.events import Happened
 from mensh_protocol.game.moves import Move, Reason
 
 Contact: TypeAlias = Literal["online", "no_server", "no_broker"]
-Fairness: TypeAlias = Literal["verified", "unsalted", "mismatch"]
-"""`unsalted`: every card matched the seed, but this player added nothing to the shuffle."""
 
 
 @dataclass(frozen=True, slots=True)

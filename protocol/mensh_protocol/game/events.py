@@ -187,6 +187,14 @@ class Refused(_Event, frozen=True):
     reason: Reason
 
 
+Fairness: TypeAlias = Literal["verified", "unsalted", "mismatch"]
+"""`unsalted`: every card matched the seed, but this player added nothing to the shuffle."""
+
+
+class Checked(_Event, frozen=True):
+    fairness: Fairness
+
+
 # fmt: off
 RoundEvent: TypeAlias = (
     Dealt | Readied | Turn | Drew | Held | Released | Discarded | Looked | Swapped | Kept
@@ -198,7 +206,7 @@ PublicEvent: TypeAlias = (
 )
 # fmt: on
 Secret: TypeAlias = Shown | Holding
-PrivateEvent: TypeAlias = Secret | Seated | Prompt | Refused
+PrivateEvent: TypeAlias = Secret | Seated | Prompt | Refused | Checked
 
 
 class Happened(Struct, frozen=True, gc=False):

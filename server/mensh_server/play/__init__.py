@@ -1,1 +1,1 @@
-"""Tables and the lobby, driven by messages and by a clock that is handed in. No I/O."""
+"""One table, driven by moves and by a clock that is handed in. No I/O."""

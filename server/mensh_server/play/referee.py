@@ -41,6 +41,8 @@ class Referee:
     def reopen_window(self, now: float) -> None:
         """After a break in play everyone gets the whole time to snap again."""
         self._power_ended_at = now
+        if not self._race.shown_at:
+            self._race = Race(shown_at=now)
 
     def is_judging(self, seat: int) -> bool:
         return any(grab.seat == seat for grab in self._race.waiting)

@@ -53,6 +53,10 @@ class Seating:
         if room is not self._room:
             self._announce(room)
 
+    def announce_again(self) -> None:
+        """Between rounds this gives newcomers a later event to start from."""
+        self._announce(self._room)
+
     def call_off_deal(self) -> None:
         """Too few are left to play the round that was committed to."""
         self._announce(replace(self._room, commitment=None))

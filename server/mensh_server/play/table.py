@@ -118,9 +118,18 @@ class Table:
         self._records, self._answers = [], {}
         return outcome
 
-    def restore(self, first_seq: int, events: Iterable[ev.PublicEvent], seed: bytes) -> None:
+    def answer(self, player: str, refusal: mv.Reason | None) -> None:
+        self._answers[player] = refusal
+
+    def restore(
+        self,
+        first_seq: int,
+        events: Iterable[ev.PublicEvent],
+        seed: bytes,
+        held: mv.Discard | mv.Replace | None,
+    ) -> None:
         """Go through events that were played before a restart."""
-        self.dealer.seed = seed
+        self.dealer.seed, self.referee.held = seed, held
         self.public.seq = first_seq - 1
         for event in events:
             self.dealer.announce(event)
@@ -207,4 +216,4 @@ class Table:
         return self.allowances.get(sitter.id, 0.0) if sitter.plays_in_person else 0.0
 
     def _answer(self, seat: int, refusal: mv.Reason | None) -> None:
-        self._answers[self.public.room.seats[seat].id] = refusal
+        self.answer(self.public.room.seats[seat].id, refusal)

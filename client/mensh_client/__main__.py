@@ -1,0 +1,3 @@
+from mensh_client.cli import main
+
+main()

@@ -1,0 +1,130 @@
+"""A `Connection` to a real server: the session on a real clock and a real link."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from random import SystemRandom
+
+from mensh_client.session.news import News, RoundChecked
+from mensh_client.session.pen import Request
+from mensh_client.session.session import Session
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.net.broker import Broker
+from mensh_protocol.net.link import Link
+from mensh_protocol.problem import N_, Problem
+from mensh_protocol.wire.keys import Identity
+from mensh_protocol.wire.messages import Advert
+
+JOIN_PATIENCE = 8.0
+LEAVE_PATIENCE = 2.0
+
+
+class LiveConnection:
+    def __init__(
+        self,
+        me: Identity,
+        broker: Broker,
+        server: Advert,
+        request: Request,
+        keep_round: Callable[[RoundChecked], None] = lambda checked: None,
+    ) -> None:
+        self.player = me.id
+        self.on_close = contextlib.AsyncExitStack()
+        self._loop = asyncio.get_running_loop()
+        self._session = Session(me, server, request, SystemRandom(), self._loop.time())
+        self._link = Link(broker, self._session.subscriptions, self._receive, self._link_changed)
+        self._server_name = server.name
+        self._keep_round = keep_round
+        self._news: deque[News] = deque()
+        self._stirred = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+        self._discard_shown_at: float | None = None
+        self._is_closed = False
+
+    async def open(self) -> None:
+        """Returns once the player is at the table, or raises Problem."""
+        session = self._session
+        try:
+            await self._link.open()
+            self._tick()
+            await self._until(lambda: session.has_arrived or bool(session.problem), JOIN_PATIENCE)
+            if not session.has_arrived:
+                template = N_("The server “{server}” does not answer; see that it still runs.")
+                raise session.problem or Problem(template, server=self._server_name)
+        except BaseException:
+            await self.close()
+            raise
+
+    async def news(self) -> AsyncIterator[News]:
+        while True:
+            while self._news:
+                item = self._news.popleft()
+                if isinstance(item, RoundChecked) and item.watched_live:
+                    self._keep_round(item)
+                yield item
+                if isinstance(item, ev.Happened) and isinstance(item.event, ev.Discarded):
+                    self._discard_shown_at = self._loop.time()
+            if self._session.problem:
+                raise self._session.problem
+            if self._session.has_left or self._is_closed:
+                return
+            self._stirred.clear()
+            await self._stirred.wait()
+
+    def play(self, move: mv.Move, silent: bool = False) -> None:
+        now, shown_at = self._loop.time(), self._discard_shown_at
+        reaction = now - shown_at if shown_at and isinstance(move, mv.Snap) else None
+        self._session.play(move, now, reaction, silent)
+        self._carry_out()
+
+    async def leave(self) -> None:
+        session = self._session
+        if not self._is_closed:
+            self.play(mv.Leave(), silent=True)
+            await self._until(lambda: session.has_left or bool(session.problem), LEAVE_PATIENCE)
+        await self.close()
+
+    async def close(self) -> None:
+        self._is_closed = True
+        self._stirred.set()
+        if self._timer:
+            self._timer.cancel()
+        await self._link.close()
+        await self.on_close.aclose()
+
+    async def _until(self, condition: Callable[[], bool], seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    self._stirred.clear()
+                    await self._stirred.wait()
+
+    def _receive(self, topic: str, payload: bytes) -> None:
+        self._session.receive(topic, payload, self._loop.time())
+        self._carry_out()
+
+    def _link_changed(self, is_up: bool) -> None:
+        self._session.link_changed(is_up, self._loop.time())
+        self._carry_out()
+
+    def _tick(self) -> None:
+        self._timer = None
+        self._session.tick(self._loop.time())
+        self._carry_out()
+
+    def _carry_out(self) -> None:
+        session = self._session
+        if self._is_closed:
+            return
+        for topic, payload in session.take_letters():
+            self._link.send(topic, payload)
+        self._news += session.take_news()
+        if self._news or session.has_left or session.problem:
+            self._stirred.set()
+        deadline = session.deadline
+        if deadline is not None and (self._timer is None or deadline < self._timer.when()):
+            if self._timer:
+                self._timer.cancel()
+            self._timer = self._loop.call_at(deadline, self._tick)

@@ -1,0 +1,85 @@
+"""Asking brokers which servers they carry."""
+
+import asyncio
+import contextlib
+from typing import NamedTuple, Self
+
+from mensh_protocol.net.broker import Broker
+from mensh_protocol.net.discovery import lan_addresses
+from mensh_protocol.net.link import Link
+from mensh_protocol.problem import Problem
+from mensh_protocol.wire import codec, topics
+from mensh_protocol.wire.keys import Junk, id_of
+from mensh_protocol.wire.messages import Advert, TableInfo
+
+ASK_EVERY = 0.4
+MAX_SERVERS = 200
+
+
+class Found(NamedTuple):
+    name: str
+    id: str
+    broker: Broker
+    tables: tuple[TableInfo, ...]
+    key: bytes
+
+    @property
+    def advert(self) -> Advert:
+        return Advert(self.key, self.name, self.tables)
+
+    @property
+    def invitation(self) -> str:
+        """What a guest on another computer types."""
+        broker = self.broker
+        if broker.is_loopback and (addresses := lan_addresses()):
+            broker = Broker(addresses[0], broker.port, broker.tls)
+        return f"mensh-client --broker {broker}"
+
+
+class Scout:
+    """Within its block, every broker given to `ask` is asked over and over."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, Found] = {}
+        self.problems: dict[Broker, Problem] = {}
+        self.changed = asyncio.Event()
+        self._errands: dict[str, asyncio.Task[None]] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for errand in self._errands.values():
+            errand.cancel()
+        await asyncio.gather(*self._errands.values(), return_exceptions=True)
+
+    def ask(self, broker: Broker) -> None:
+        if str(broker) not in self._errands:
+            self._errands[str(broker)] = asyncio.create_task(self._keep_asking(broker))
+
+    async def _keep_asking(self, broker: Broker) -> None:
+        def hear(topic: str, payload: bytes) -> None:
+            with contextlib.suppress(Junk):
+                self._note(codec.open_advert(topic, payload), broker)
+
+        link = Link(broker, [topics.advert(topics.ANY)], hear)
+        try:
+            await link.open()
+            while True:
+                link.send(topics.FIND, b"")
+                await asyncio.sleep(ASK_EVERY)
+        except Problem as problem:
+            self.problems[broker] = problem
+            self.changed.set()
+        finally:
+            await link.close()
+
+    def _note(self, advert: Advert, broker: Broker) -> None:
+        server = id_of(advert.key)
+        if server in self.found:
+            # Loopback outlasts a change of network.
+            broker = broker if broker.is_loopback else self.found[server].broker
+        elif len(self.found) >= MAX_SERVERS:
+            return
+        self.found[server] = Found(advert.name, server, broker, advert.tables, advert.key)
+        self.changed.set()

@@ -1,0 +1,63 @@
+"""A deck from a TOML file. docs/hosting.md shows the format."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mensh_protocol.files import read_text
+from mensh_protocol.game.cards import (
+    FACES,
+    MAX_DECK,
+    MIN_DECK,
+    STANDARD_DECK,
+    Deck,
+    Kind,
+    deck_size,
+)
+from mensh_protocol.game.text import printable
+from mensh_protocol.problem import N_, Problem
+
+VERSION = 1
+MAX_BYTES = 65_536
+
+
+def read_deck(path: Path) -> Deck:
+    """What the file leaves out stays as in the standard deck."""
+    try:
+        entries = _lowered(tomllib.loads(read_text(path, MAX_BYTES)))
+    except (ValueError, RecursionError) as error:
+        template = N_("{path} is not a TOML deck: {cause}.")
+        raise Problem(template, path=path, cause=printable(str(error))) from None
+    if entries.pop("version", VERSION) != VERSION:
+        template = N_("{path} is not a version {version} deck; a newer mensh may read it.")
+        raise Problem(template, path=path, version=VERSION)
+    if unknown := sorted(entries.keys() - set(FACES)):
+        template = N_("{path}: “{face}” is not a face; use 0 to 9, circle, triangle or square.")
+        raise Problem(template, path=path, face=printable(unknown[0]))
+    deck = {face: _kind(path, face, STANDARD_DECK[face], entries.get(face, {})) for face in FACES}
+    if not MIN_DECK <= deck_size(deck) <= MAX_DECK:
+        template = N_("{path} makes a deck of {size} cards; it must hold {least} to {most}.")
+        raise Problem(template, path=path, size=deck_size(deck), least=MIN_DECK, most=MAX_DECK)
+    return deck
+
+
+def _kind(path: Path, face: str, standard: Kind, entry: object) -> Kind:
+    try:
+        if not isinstance(entry, dict):
+            raise ValueError(f"write it as {face} = {{ count = 4, points = 10 }}")
+        changes = _lowered(entry)
+        if unknown := sorted(changes.keys() - set(Kind.__struct_fields__)):
+            raise ValueError(f"`{unknown[0]}` is neither `count` nor `points`")
+        return msgspec.convert(msgspec.structs.asdict(standard) | changes, Kind, strict=False)
+    except (ValueError, msgspec.ValidationError) as error:
+        template = N_("{path}, face {face}: {cause}.")
+        raise Problem(template, path=path, face=face, cause=printable(str(error))) from None
+
+
+def _lowered(table: dict[str, Any]) -> dict[str, Any]:
+    lowered = {key.strip().lower(): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise ValueError("a key is given twice, in different letter case")
+    return lowered

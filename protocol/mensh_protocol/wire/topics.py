@@ -1,0 +1,35 @@
+"""Where messages go. Topics are per server, so many servers can share one broker."""
+
+from urllib.parse import quote
+
+from mensh_protocol.game.text import name_key
+
+ROOT = "mensh/v1"
+FIND = f"{ROOT}/find"
+"""Anything sent here asks every server for its advert."""
+ANY = "+"
+
+
+def advert(server: str) -> str:
+    return f"{ROOT}/servers/{server}"
+
+
+def inbox(server: str, player: str) -> str:
+    return f"{ROOT}/{server}/in/{player}"
+
+
+def private(server: str, player: str) -> str:
+    return f"{ROOT}/{server}/player/{player}"
+
+
+def shared(server: str, table_name: str) -> str:
+    return f"{ROOT}/{server}/table/{quote(name_key(table_name), safe='')}"
+
+
+def echo(link: str) -> str:
+    """Where a link talks to itself, to learn whether the broker is still there."""
+    return f"{ROOT}/echo/{link}"
+
+
+def last_level(topic: str) -> str:
+    return topic.rpartition("/")[2]

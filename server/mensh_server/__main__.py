@@ -1,0 +1,3 @@
+from mensh_server.cli import main
+
+main()
