@@ -9,6 +9,7 @@ from mensh_protocol.game.cards import KNOCK_LIMIT, Card
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round
 from mensh_server.bots.memory import Memory, mean_points
+from mensh_server.bots.shortlist import HAND_IN_MIND, hands_of, in_turn, moves_among
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +48,22 @@ class Greedy:
         mine = [card for card in matches if card[0] == self._seat]
         return next(iter(mine or matches if self._habits.snaps_others else mine), None)
 
-    def choose(self, owed: list[mv.RoundMove]) -> mv.RoundMove:
+    def choose(self) -> mv.RoundMove:
         round = self._round
+        self._estimate(round)
+        cards = [card for hand in hands_of(round) for card in self._notable(hand)]
+        owed = moves_among(self.view.table, self._seat, cards)
         aims = round.step not in (Step.DRAW, Step.PLAY) or self._seat in round.debts
         if aims and self._rng.random() < self._habits.carelessness:
             return self._rng.choice(owed)
-        self._estimate(round)
         return max(owed, key=self._gain)
+
+    def _notable(self, hand: list[Card]) -> list[Card]:
+        if len(hand) <= HAND_IN_MIND:
+            return hand
+        points, face = self._points, self.view.face
+        orders = points.__getitem__, lambda card: -points[card], lambda card: bool(face(card))
+        return in_turn(hand, *orders)[:HAND_IN_MIND]
 
     def _estimate(self, round: Round) -> None:
         unknown = mean_points(round.options.deck)

@@ -1,6 +1,7 @@
 """What all bots share: a strategy decides what to do, and a tempo decides when."""
 
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Protocol
 
@@ -25,8 +26,8 @@ class Strategy(Protocol):
     def card_to_snap(self) -> Card | None:
         """Asked only while this seat may snap. The same table must get the same answer."""
 
-    def choose(self, owed: list[mv.RoundMove]) -> mv.RoundMove:
-        """One of `owed`. Asked once for each decision, so it may roll dice."""
+    def choose(self) -> mv.RoundMove:
+        """One of several owed moves. Asked once for each decision, so it may roll dice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +72,12 @@ class Player:
         return Plan(mv.Snap(card, seen=seen), self._reaction)
 
     def _owed_move(self, round: Round) -> Plan | None:
-        owed = list(owed_moves(self._strategy.view.table, self._seat))
+        owed = list(islice(owed_moves(self._strategy.view.table, self._seat), 2))
         if not owed:
             return None
         last_change = max([round.step_since, *round.changed_at.values()])
         if self._decided is None or self._decided[0] != last_change:
-            move = self._strategy.choose(owed) if len(owed) > 1 else owed[0]
+            move = self._strategy.choose() if len(owed) > 1 else owed[0]
             delay = self._tempo.thinking * self._rng.uniform(0.75, 1.25)
             delay *= QUICK_SHARE if isinstance(move, QUICK_MOVES) else 1
             self._decided = last_change, Plan(move, delay)

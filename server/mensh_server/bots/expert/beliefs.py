@@ -1,13 +1,17 @@
 """Counting cards: the odds of each hidden face, given what was seen and what was inferred."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from mensh_protocol.game.cards import Face
+from mensh_protocol.game.powers import POWERS
 from mensh_protocol.game.round import Round
 from mensh_server.bots.expert.position import Guess, Odds
 
 FAINTEST = 0.004
 """No inference rules a face out: people forget, bluff and blunder."""
+BANDS = 3
+SWAPPING_FACES = [face for face, steps in POWERS.items() if steps[-1].name.startswith("SWAP")]
 
 
 class Beliefs:
@@ -76,7 +80,24 @@ class Beliefs:
             square += share * points * points
             match_chance += share * unseen.get(face, 0)
         certain = next(iter(odds)) if len(odds) == 1 else None
-        return Guess(odds, mean, max(square - mean * mean, 0), match_chance, seen_by, certain)
+        swap_chance = sum([odds.get(face, 0) for face in SWAPPING_FACES])
+        variance = max(square - mean * mean, 0)
+        return Guess(odds, mean, variance, match_chance, swap_chance, seen_by, certain)
+
+    def sightings(self, card: Guess, seat: int) -> Iterator[tuple[float, Guess]]:
+        """What a look may show, with its chance: the pile's face, or a low, middle or high one."""
+        bands: dict[int | None, Odds] = {}
+        below = 0.0
+        for face in sorted(card.odds, key=self.points.__getitem__):
+            share = card.odds[face]
+            band = None if face == self.round.top else int(BANDS * (below + share / 2))
+            bands.setdefault(band, {})[face] = share
+            below += share
+        for odds in bands.values():
+            yield (
+                sum(odds.values()),
+                self.imagine(_normalised(odds), card.seen_by).glimpsed_by(seat),
+            )
 
 
 def _normalised(weights: Odds | dict[Face, int]) -> Odds:

@@ -1,14 +1,14 @@
 """One decision: the chance of winning after each move that is worth a thought."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card, Face
-from mensh_protocol.game.legal import cards_of
 from mensh_protocol.game.powers import Step
+from mensh_protocol.game.table import PublicTable
 from mensh_server.bots.expert.beliefs import Beliefs
 from mensh_server.bots.expert.judge import Judge, Weights
-from mensh_server.bots.expert.lookahead import MOST_MATCHES, NEGLIGIBLE, Lookahead
+from mensh_server.bots.expert.lookahead import Lookahead
 from mensh_server.bots.expert.position import (
     Guess,
     Position,
@@ -18,28 +18,42 @@ from mensh_server.bots.expert.position import (
     swapped,
     worst,
 )
+from mensh_server.bots.shortlist import HAND_IN_MIND, hands_of, in_turn, moves_among
 
-SHORTLIST = 14
-"""About this many cards are considered, however many lie on the table."""
+RIVAL_CARDS = 10
+"""Moves are sought among this many of the rivals' cards, shared out evenly."""
 
 
 class Decision:
-    def __init__(self, me: int, beliefs: Beliefs, weights: Weights) -> None:
+    def __init__(
+        self, me: int, beliefs: Beliefs, weights: Weights, also: Collection[Card] = ()
+    ) -> None:
+        """The position holds each hand's most notable cards, those looked at, and `also`."""
         self._me = me
         self._beliefs = beliefs
         self._round = round = beliefs.round
-        self._cards = {card: beliefs.guess(tag) for card, tag in sorted(round.tags.items())}
+        self._cards = {card: beliefs.guess(tag) for card, tag in round.tags.items()}
+        self._hands = [self._notable_first(hand) for hand in hands_of(round)]
+        in_mind = {card for hand in self._hands for card in hand[:HAND_IN_MIND]}
+        in_mind.update(round.looked, also)
         self.position: Position = tuple(
-            tuple(guess for card, guess in self._cards.items() if card[0] == seat)
-            for seat in range(round.seats)
+            tuple(self._cards[card] for card in hand if card in in_mind) for hand in self._hands
         )
-        self.judge = Judge(round, me, self.position, weights)
+        ballast = [
+            sum(self._cards[card].points for card in hand if card not in in_mind)
+            for hand in self._hands
+        ]
+        self.judge = Judge(round, me, self.position, ballast, weights)
         self._ahead = Lookahead(me, beliefs, self.judge, self.position)
 
-    def best_move(self, owed: list[mv.RoundMove]) -> mv.RoundMove:
-        shortlist = {*self._shortlist(), *self._round.looked}
-        moves = [move for move in owed if shortlist.issuperset(cards_of(move, self._me))]
-        return max(moves or owed[:SHORTLIST], key=self._chance_after)
+    def best_move(self, table: PublicTable) -> mv.RoundMove:
+        share = min(HAND_IN_MIND, RIVAL_CARDS // len(self.judge.rivals))
+        cards = [
+            card
+            for seat, hand in enumerate(self._hands)
+            for card in hand[: HAND_IN_MIND if seat == self._me else share]
+        ]
+        return max(moves_among(table, self._me, cards), key=self._chance_after)
 
     def best_snap(self, cards: list[Card], face: Face) -> Card | None:
         """The one of these cards that is best to grab, if any is better than sitting still."""
@@ -49,22 +63,20 @@ class Decision:
         chances: dict[Card | None, float] = {
             None: self._ahead.after_their_snaps(position, face, rivals)
         }
-        cards = sorted(cards, key=lambda card: -self._cards[card].odds[face])
-        for card in cards[: 2 * MOST_MATCHES]:
+        for card in cards:
             guess = self._cards[card]
             chances[card] = self._ahead.after_my_snap(position, card[0], guess, face, rivals)
         return max(chances, key=chances.__getitem__)
 
-    def _shortlist(self) -> Iterator[Card]:
-        """From each hand its highest, its lowest and its least known cards, in turn."""
-        for seat in range(self._round.seats):
-            hand = {card: guess for card, guess in self._cards.items() if card[0] == seat}
-            rising = sorted(hand, key=lambda card: hand[card].points)
-            unsure = sorted(hand, key=lambda card: -hand[card].variance)
-            orders = (rising[::-1], unsure, rising) if seat == self._me else (rising, unsure)
-            ranked = dict.fromkeys(card for tier in zip(*orders, strict=True) for card in tier)
-            room = 5 if seat == self._me else min(5, -((5 - SHORTLIST) // len(self.judge.rivals)))
-            yield from list(ranked)[:room]
+    def _notable_first(self, hand: list[Card]) -> list[Card]:
+        """The lowest card, the least known, the highest, the second lowest, and so on."""
+        cards = self._cards
+        return in_turn(
+            hand,
+            lambda card: cards[card].points,
+            lambda card: -cards[card].variance,
+            lambda card: -cards[card].points,
+        )
 
     def _chance_after(self, move: mv.RoundMove) -> float:
         me, position, ahead, round = self._me, self.position, self._ahead, self._round
@@ -88,14 +100,12 @@ class Decision:
     def _after_look(self, card: Card) -> float:
         """The mean, over all that the look may show, of the best that I could then do."""
         guess = self._cards[card]
-        likely = {face: share for face, share in guess.odds.items() if share > NEGLIGIBLE}
         total = 0.0
-        for face, share in likely.items():
-            shown = self._beliefs.imagine({face: 1.0}, guess.seen_by | {self._me})
+        for share, shown in self._beliefs.sightings(guess, self._me):
             position = changed(self.position, card[0], guess, shown)
             outcomes = self._follow_ups(position, card[0], shown)
             total += share * max(map(self._ahead.chance, outcomes))
-        return total / sum(likely.values())
+        return total
 
     def _follow_ups(self, position: Position, owner: int, shown: Guess) -> Iterator[Position]:
         me, round = self._me, self._round

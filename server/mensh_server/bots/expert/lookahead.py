@@ -34,7 +34,9 @@ class Lookahead:
         self._judge = judge
         self._open_seats = [seat for seat in range(round.seats) if seat != round.knocker]
         rivals = [seat for seat in self._open_seats if seat != me]
-        self._leaders = nlargest(2, rivals, key=lambda seat: judge.strength(seat, now[seat]))
+        self._leaders = nlargest(
+            2, rivals, key=lambda seat: judge.measure(seat, now[seat]).strength
+        )
         self._chances: dict[Position, float] = {}
         self._power_gains: dict[tuple[Position, tuple[Step, ...]], float] = {}
         self.fresh_card = beliefs.imagine(beliefs.unseen, frozenset())

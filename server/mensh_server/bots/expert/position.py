@@ -18,14 +18,17 @@ class Guess:
     variance: float
     match_chance: float
     """That the next card drawn has the same face."""
+    swap_chance: float
+    """That discarding it brings a swap."""
     seen_by: frozenset[int]
     face: Face | None = None
 
     def glimpsed_by(self, seat: int) -> "Guess":
-        """A stand-in for all that a look could show: certain, but of no face in particular."""
+        """A stand-in for all that a look could show: certain, though maybe of no one face."""
         if seat in self.seen_by:
             return self
-        return Guess(self.odds, self.points, 0.0, self.match_chance, self.seen_by | {seat})
+        chances, seen_by = (self.match_chance, self.swap_chance), self.seen_by | {seat}
+        return Guess(self.odds, self.points, 0.0, *chances, seen_by, self.face)
 
 
 Hand: TypeAlias = tuple[Guess, ...]

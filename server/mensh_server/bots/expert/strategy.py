@@ -1,8 +1,12 @@
 """The expert as a `Strategy`."""
 
+from collections.abc import Collection
+
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card
+from mensh_protocol.game.legal import owed_moves
+from mensh_protocol.game.powers import Step
 from mensh_server.bots.expert.decision import Decision
 from mensh_server.bots.expert.judge import Weights
 from mensh_server.bots.expert.tells import Reader
@@ -10,6 +14,7 @@ from mensh_server.bots.expert.weights import CROWD, DUEL
 
 FAIR_BET = 0.5
 """Before a knock, a snap that is less likely than this to be right is not even weighed."""
+MOST_GRABS = 8
 PATIENCE = 12
 IMPATIENCE = 0.04
 """The chance of winning that it gives up, for each lap beyond its patience, to end the round."""
@@ -34,27 +39,34 @@ class Expert:
             self._snap.append(self._best_snap())
         return self._snap[0]
 
-    def choose(self, owed: list[mv.RoundMove]) -> mv.RoundMove:
-        decision = self.decision()
-        if mv.Knock() in owed:
-            return mv.Knock() if self.should_knock(decision) else mv.Draw()
-        return decision.best_move(owed)
+    def choose(self) -> mv.RoundMove:
+        if self.may_knock:
+            return mv.Knock() if self.gain_from_knocking() > 0 else mv.Draw()
+        return self.decision().best_move(self.view.table)
 
-    def decision(self) -> Decision:
+    @property
+    def may_knock(self) -> bool:
+        drawing = self._reader.beliefs.round.step is Step.DRAW
+        return drawing and mv.Knock() in owed_moves(self.view.table, self._seat)
+
+    def decision(self, also: Collection[Card] = ()) -> Decision:
         beliefs = self._reader.beliefs
         weights = self._weights or (DUEL if beliefs.round.seats == 2 else CROWD)
-        return Decision(self._seat, beliefs, weights)
+        return Decision(self._seat, beliefs, weights, also)
 
-    def should_knock(self, decision: Decision) -> bool:
-        round = self._reader.beliefs.round
+    def gain_from_knocking(self) -> float:
+        round, decision = self._reader.beliefs.round, self.decision()
         boredom = IMPATIENCE * max(0, round.turns // round.seats - PATIENCE)
-        knocking = decision.judge.chance_at(decision.position, "showdown")
-        return knocking + boredom > decision.judge.chance_at(decision.position, "before_draw")
+        knocking = decision.judge.chance_at(decision.position, "my_knock")
+        return knocking + boredom - decision.judge.chance_at(decision.position, "before_draw")
 
     def _best_snap(self) -> Card | None:
         beliefs = self._reader.beliefs
         round, top = beliefs.round, beliefs.round.top
         assert top is not None
         least = FAIR_BET if round.knocker is None else 0
-        cards = [c for c in round.targets() if beliefs.odds(round.tags[c]).get(top, 0) > least]
-        return self.decision().best_snap(cards, top) if cards else None
+        odds = {card: beliefs.odds(round.tags[card]).get(top, 0) for card in round.targets()}
+        likely = [card for card in odds if odds[card] > least]
+        likely.sort(key=lambda card: (-odds[card], card[0] != self._seat))
+        cards = likely[:MOST_GRABS]
+        return self.decision(cards).best_snap(cards, top) if cards else None

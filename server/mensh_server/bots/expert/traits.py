@@ -1,17 +1,21 @@
 """The numbers that describe a hand. Tuning finds out what each is worth."""
 
-from math import exp, log, sqrt
+from math import asinh, exp, log, sqrt
 from typing import NamedTuple
 
 from mensh_protocol.game.cards import KNOCK_LIMIT, Face
 from mensh_server.bots.expert.position import Hand
 
+LIKELIEST_MATCH = 0.12
+"""A deck of few faces would carry the traits far beyond anything that tuning has met."""
+
 
 class Traits(NamedTuple):
     constant: float
-    points: float
     log_points: float
     """A point matters more in a low hand than in a high one."""
+    lowness: float
+    """From 1 for a sum near nothing to 0 for a high one."""
     cards: float
     log_cards: float
     worst: float
@@ -35,12 +39,18 @@ class Traits(NamedTuple):
     pair_points: float
     twins: float
     """Cards whose face I know to lie on the other side too."""
+    swaps: float
+    """Cards that bring their owner a swap when discarded."""
+    zeros: float
     can_knock: float
 
 
-def traits(hand: Hand, owner: int, me: int, across: frozenset[Face], unit: float) -> Traits:
+def traits(
+    hand: Hand, ballast: float, owner: int, me: int, across: frozenset[Face], unit: float
+) -> Traits:
     """`across` holds the faces known on the other side; `unit` scales an unusual deck's points."""
-    points = variance = blind_points = matches = match_points = pair_points = 0.0
+    points = ballast * unit
+    variance = blind_points = matches = match_points = pair_points = swaps = zeros = 0.0
     blind = exposed = exposed_blind = pairs = twins = 0
     worth = [card.points * unit for card in hand] or [0.0]
     lowest_exposed = float(KNOCK_LIMIT)
@@ -57,8 +67,11 @@ def traits(hand: Hand, owner: int, me: int, across: frozenset[Face], unit: float
             blind += 1
             blind_points += value
             continue
-        matches += card.match_chance
-        match_points += card.match_chance * value
+        match_chance = min(card.match_chance, LIKELIEST_MATCH)
+        matches += match_chance
+        match_points += match_chance * value
+        swaps += card.swap_chance
+        zeros += card.odds.get("0", 0)
         if card.face in faces:
             pairs += 1
             pair_points += value
@@ -69,8 +82,8 @@ def traits(hand: Hand, owner: int, me: int, across: frozenset[Face], unit: float
     excess = (points - (KNOCK_LIMIT + 0.5) * unit) / (0.3 + 0.6 * spread)
     return Traits(
         1.0,
-        points / 10,
-        log(3 + max(points, 0)),
+        asinh(points / 4),
+        1 / (1 + (max(points, 0) / 8) ** 2),
         len(hand),
         log(1 + len(hand)),
         highest / 10,
@@ -87,6 +100,8 @@ def traits(hand: Hand, owner: int, me: int, across: frozenset[Face], unit: float
         pairs,
         pair_points / 10,
         twins,
+        swaps,
+        zeros,
         0.0 if blind or excess > 30 else 1 / (1 + exp(excess)),
     )
 
@@ -97,6 +112,8 @@ class Showdown(NamedTuple):
     lead: float
     # The rest say how much a last turn can help: the rival's, less mine.
     turn: float
+    swaps: float
+    zeros: float
     worst: float
     cards: float
     blind: float
@@ -104,14 +121,16 @@ class Showdown(NamedTuple):
     pair_points: float
 
 
-def showdown(mine: Traits, theirs: Traits, i_move: bool, they_move: bool) -> Showdown:
+def showdown(mine: Traits, theirs: Traits, lead: float, i_move: bool, they_move: bool) -> Showdown:
     doubt = 0.05**2 + mine.spread**2 + theirs.spread**2
     doubt += i_move * (0.1 + 0.3 * mine.worst) ** 2 + they_move * (0.1 + 0.3 * theirs.worst) ** 2
     scale = 1 / sqrt(doubt)
     me, them = i_move * scale, they_move * scale
     return Showdown(
-        (theirs.points - mine.points) * scale,
+        lead / 10 * scale,
         (them - me) / 10,
+        (them * theirs.swaps - me * mine.swaps) / 10,
+        (them * theirs.zeros - me * mine.zeros) / 10,
         them * theirs.worst - me * mine.worst,
         (them * theirs.cards - me * mine.cards) / 10,
         (them * theirs.blind - me * mine.blind) / 10,
