@@ -1,19 +1,17 @@
 """`mensh-arena`."""
 
-import argparse
-import sys
-from collections.abc import Callable, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
+from contextlib import suppress
 
 import msgspec
 
+from mensh_protocol.commandline import Parser, tolerate_any_encoding
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.text import printable
 from mensh_protocol.problem import Problem
 from mensh_server.arena.contest import Contest
 from mensh_server.arena.cores import all_cores, unwind_when_terminated
-from mensh_server.arena.entrants import BUILT_IN, Entrant, parse_entrants
+from mensh_server.arena.entrants import BUILT_IN, parse_entrants
 from mensh_server.arena.program import Forfeit
 
 MAX_ROUNDS = 10_000_000
@@ -22,93 +20,76 @@ MAX_TIMEOUT = 86_400
 INTERRUPTED = 130
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)}\n")
-
-
-def whole_number(most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and 1 <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to {most:,}.")
-        return int(text)
-
-    return parse
-
-
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    tolerate_any_encoding()
+    parser = _parser()
+    args = parser.parse_args(argv)
     entrants = tuple(e.at_even_tempo() if args.equal_reactions else e for e in args.players)
     contest = Contest(entrants, args.rounds, args.seed, args.options, args.timeout, args.stderr)
     # Every worker imports this module, and none of them needs rich.
     from mensh_server.arena import report
 
-    unwind_when_terminated()
     try:
-        with report.progress_bar(contest.rounds) as on_progress:
+        with unwind_when_terminated(), report.progress_bar(contest.rounds) as on_progress:
             standings = contest.play(args.jobs, on_progress)
     except (Forfeit, OSError) as failure:
-        print(f"mensh-arena: {failure}", file=sys.stderr)
-        return 1
+        parser.fail(Problem("{failure}", failure=failure))
     except KeyboardInterrupt:
         return INTERRUPTED
     (report.print_json if args.json else report.print_table)(contest, standings)
     return 0
 
 
-def _parser() -> Parser:
-    parser = Parser(
-        prog="mensh-arena",
-        description="Play bots against each other on a simulated clock, rotating seats.",
-        epilog='Example: mensh-arena --players "expert,exec:python my_bot.py" --rounds 2000',
+def add_count(parser: Parser, flag: str, meaning: str, default: int, most: int) -> None:
+    def count(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise Problem(
+                "{text!r} is not a whole number from 1 to {most:,}.", text=text, most=most
+            )
+        return int(text)
+
+    explained = f"{meaning} (default: {default})"
+    parser.add_argument(
+        flag, type=parser.checked(count), default=default, metavar="N", help=explained
     )
+
+
+def add_jobs(parser: Parser) -> None:
+    add_count(parser, "--jobs", "processes to play in", all_cores(), MAX_JOBS)
+
+
+def _parser() -> Parser:
+    parser = Parser("mensh-arena", "Plays bots against each other on a simulated clock.")
+    parser.epilog = 'Example: mensh-arena --players "expert,exec:python bot.py" --rounds 2000'
     add = parser.add_argument
     add(
         "--players",
         required=True,
-        type=_players,
+        type=parser.checked(parse_entrants),
         metavar="A,B",
         help=f"{MIN_SEATS} to {MAX_SEATS} of {', '.join(BUILT_IN)} and exec:COMMAND",
     )
-    add("--rounds", type=whole_number(MAX_ROUNDS), default=2000, metavar="N", help="default: 2000")
-    add("--seed", type=int, default=1, metavar="N", help="one seed, one result; default: 1")
+    add_count(parser, "--rounds", "rounds to play, rotating seats", 2000, MAX_ROUNDS)
+    add("--seed", type=int, default=1, metavar="N", help="one seed, one result (default: 1)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--equal-reactions", action="store_true", help="every player snaps in 1 s")
     add(
         "--options",
-        type=_options,
+        type=parser.checked(_options),
         default=Options(),
         metavar="JSON",
         help="""table options, such as '{"snaps": "first"}'""",
     )
-    add(
-        "--jobs",
-        type=whole_number(MAX_JOBS),
-        default=all_cores(),
-        metavar="N",
-        help="processes to play in; default: one for each core",
-    )
+    add_jobs(parser)
     add(
         "--timeout",
-        type=_seconds,
+        type=parser.checked(_seconds),
         default=10.0,
         metavar="SECONDS",
-        help="how long a program may take to answer; default: 10",
+        help="how long a program may take to answer (default: 10)",
     )
     add("--stderr", action="store_true", help="show what programs write to standard error")
     return parser
-
-
-def _players(text: str) -> tuple[Entrant, ...]:
-    try:
-        entrants = parse_entrants(text)
-    except Problem as problem:
-        raise argparse.ArgumentTypeError(str(problem)) from None
-    if not MIN_SEATS <= len(entrants) <= MAX_SEATS:
-        raise argparse.ArgumentTypeError(
-            f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {len(entrants)}."
-        )
-    return entrants
 
 
 def _options(text: str) -> Options:
@@ -118,13 +99,13 @@ def _options(text: str) -> Options:
             raise ValueError(f"{unknown[0]!r} is none of {', '.join(Options.__struct_fields__)}")
         return msgspec.convert(fields, Options)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise argparse.ArgumentTypeError(f"These are not table options: {error}.") from None
+        raise Problem("These are not table options: {error}.", error=error) from None
 
 
 def _seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(text) <= MAX_TIMEOUT:
             return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a time above 0 and up to {MAX_TIMEOUT:,} s.")
+    raise Problem(
+        "{text!r} is not a time above 0 and up to {most:,} s.", text=text, most=MAX_TIMEOUT
+    )

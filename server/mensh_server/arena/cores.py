@@ -3,7 +3,8 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
 from multiprocessing import get_context
 from typing import TypeVar
 
@@ -31,11 +32,20 @@ def spread(
         pool.join()
 
 
-def unwind_when_terminated() -> None:
+@contextmanager
+def unwind_when_terminated() -> Iterator[None]:
     """So that `finally` blocks run, and no outside program is left behind."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    before = signal.signal(signal.SIGTERM, _unwind)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _unwind(number: int, _: object) -> None:
+    sys.exit(128 + number)
 
 
 def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    unwind_when_terminated()
+    signal.signal(signal.SIGTERM, _unwind)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.problem import Problem
 from mensh_server.bots.greedy import Habits
 from mensh_server.bots.levels import CHARACTERS, Character
@@ -41,7 +42,11 @@ class Entrant(NamedTuple):
 def parse_entrants(text: str) -> tuple[Entrant, ...]:
     """Commas part the players, except inside quotes."""
     names = re.findall(r"""(?:"[^"]*"|'[^']*'|[^,])+""", text)
-    return tuple(_entrant(name.strip()) for name in names)
+    entrants = tuple(_entrant(name.strip()) for name in names)
+    if not MIN_SEATS <= len(entrants) <= MAX_SEATS:
+        limits = {"least": MIN_SEATS, "most": MAX_SEATS, "count": len(entrants)}
+        raise Problem("A table seats {least} to {most} players, not {count}.", **limits)
+    return entrants
 
 
 def _entrant(name: str) -> Entrant:

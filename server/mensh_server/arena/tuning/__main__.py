@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-from mensh_server.arena.cli import INTERRUPTED, MAX_JOBS, Parser, whole_number
-from mensh_server.arena.cores import all_cores
+from mensh_protocol.commandline import Parser
+from mensh_protocol.problem import Problem
+from mensh_server.arena.cli import INTERRUPTED, add_count, add_jobs
 from mensh_server.arena.tuning.practice import Practice
 from mensh_server.arena.tuning.weights_file import UNTUNED, source_of
 from mensh_server.bots.expert import weights as shipped
@@ -23,15 +24,15 @@ def tune(name: str, generations: int, rounds: int, seed: int, jobs: int) -> Weig
 
 
 def main() -> int:
-    parser = Parser(prog="python -m mensh_server.arena.tuning", description=__doc__)
+    parser = Parser("python -m mensh_server.arena.tuning", "Tunes the expert from nothing.")
+    add_count(parser, "--generations", "times to play and fit", 5, 1000)
+    add_count(parser, "--rounds", "rounds in a generation", 2000, 100_000)
+    add_jobs(parser)
     add = parser.add_argument
-    add("--generations", type=whole_number(1000), default=6, metavar="N", help="default: 6")
-    add("--rounds", type=whole_number(100_000), default=3000, metavar="N", help="in a generation")
     add("--seed", type=int, default=1, metavar="N", help="its deals are never the arena's")
-    add("--jobs", type=whole_number(MAX_JOBS), default=all_cores(), metavar="N")
     add("--out", type=Path, default=shipped.__file__, metavar="FILE", help="default: in place")
     args = parser.parse_args()
-    draft = args.out.with_name(f"{args.out.name}.new")
+    draft = Path(f"{args.out}.new")
     try:
         # A folder that cannot be written to should fail now, and not after the work.
         draft.touch()
@@ -43,8 +44,7 @@ def main() -> int:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        print(f"Cannot write {args.out}: {error.strerror}.", file=sys.stderr)
-        return 1
+        parser.fail(Problem("Cannot write {path}: {cause}.", path=args.out, cause=error.strerror))
     except KeyboardInterrupt:
         return INTERRUPTED
     print(f"Wrote {args.out}")

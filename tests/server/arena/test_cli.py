@@ -1,0 +1,82 @@
+import pytest
+
+from mensh_protocol.game.options import Options
+from mensh_server.arena import contest
+from mensh_server.arena.cli import main
+from mensh_server.arena.entrants import BUILT_IN, parse_entrants
+from mensh_server.arena.rounds import play_round
+from mensh_server.arena.standings import Standing
+from tests.server.arena.calls import complaint, result
+
+
+def test_json_lists_the_players_in_the_order_given_and_splits_shared_wins(capsys):
+    no_points = '{"custom_deck": {"3": {"count": 30, "points": 0}}}'
+    report = result(capsys, "novice, Expert,baseline", 3, "--options", no_points)
+    assert report["rounds"] == 3
+    assert [(p["name"], p["win_rate"], p["mean_score"]) for p in report["players"]] == [
+        (name, pytest.approx(1 / 3), 0) for name in ("novice", "expert", "baseline")
+    ]
+
+
+def test_a_seed_gives_one_result_on_any_number_of_cores(capsys):
+    alone = result(capsys, "regular,novice", 60, "--seed", "7", "--jobs", "1")
+    assert result(capsys, "regular,novice", 60, "--seed", "7", "--jobs", "2") == alone
+    other = result(capsys, "regular,novice", 60, "--seed", "8", "--jobs", "1")
+    assert other["players"] != alone["players"]
+
+
+def test_everyone_sits_in_every_seat(capsys, monkeypatch):
+    seats = []
+
+    def noting(sitters, *rest):
+        seats.append(sitters.index(BUILT_IN["baseline"].make))
+        return play_round(sitters, *rest)
+
+    monkeypatch.setattr(contest, "play_round", noting)
+    result(capsys, "baseline,novice,novice", 3)
+    assert sorted(seats) == [0, 1, 2]
+
+
+def test_progress_is_heard_after_each_batch():
+    heard = []
+    contest.Contest(parse_entrants("novice,novice"), 51, 1, Options()).play(1, heard.append)
+    assert heard == [50, 51]
+
+
+def test_a_terminal_gets_a_progress_bar_and_a_table(capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert main(["--players", "regular,novice", "--rounds", "4"]) == 0
+    out, err = capsys.readouterr()
+    assert "4/4" in err
+    assert "4 rounds, seed 1" in out
+    assert "95% interval" in out
+
+
+def test_intervals_match_the_textbook():
+    standing = Standing(rounds=100, wins=81, points=500, squared_points=2896)
+    assert standing.win_rate_interval == pytest.approx((0.7222, 0.8749), abs=1e-4)
+    assert standing.mean_score_interval == pytest.approx((4.608, 5.392), abs=1e-3)
+    assert Standing(rounds=1, wins=1).mean_score_interval is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--players expert", "2 to 6 players, not 1"),
+        ("--players " + "novice," * 7, "2 to 6 players, not 7"),
+        ("--players expert,wizard", "no player 'wizard'"),
+        ("--players expert,exec:", "no player 'exec:'"),
+        ("--rounds 5", "--players"),
+        ("--players expert,novice --rounds 0", "'0' is not a whole number"),
+        ("--players expert,novice --rounds 99999999999", "from 1 to 10,000,000"),
+        ("--players expert,novice --seed x", "--seed"),
+        ("--players expert,novice --timeout nan", "'nan' is not a time"),
+        ('--players expert,novice --options {"snap":1}', "'snap' is none of"),
+        ('--players expert,novice --options {"snaps":"all"}', "$.snaps"),
+        ('--players expert,novice --options {"custom_deck":{}}', "a deck holds 26 to 200"),
+        ("--players expert,novice --options {", "not table options"),
+    ],
+)
+def test_a_wrong_call_gets_one_sentence(capsys, arguments, cause):
+    assert cause in complaint(capsys, 2, *arguments.split())

@@ -1,0 +1,49 @@
+import runpy
+import sys
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from mensh_server.arena.tuning.__main__ import main
+from mensh_server.arena.tuning.regression import Sample, fit
+from mensh_server.arena.tuning.weights_file import UNTUNED, source_of
+from mensh_server.bots.expert import weights as shipped
+from mensh_server.bots.expert.judge import FIELDS, chance_from, dot
+
+
+def tune(monkeypatch, out):
+    flags = ["--generations", "1", "--rounds", "2", "--jobs", "1", "--out", str(out)]
+    monkeypatch.setattr(sys, "argv", ["tuning", *flags])
+    return main()
+
+
+@pytest.mark.parametrize("rivals", [1, 3])
+def test_fitting_finds_the_weights_behind_the_chances(rivals):
+    truth, rows = (1.0, -0.5), list(product((-2.0, 0.0, 1.0), (-1.0, 3.0)))
+    tables = [list(table) for table in product(rows, repeat=rivals)] * (2000 // 6**rivals)
+    samples = [Sample(table, chance_from([dot(truth, row) for row in table])) for table in tables]
+    assert fit(samples, (0.5, 0.0)) == pytest.approx(truth, abs=0.02)
+
+
+def test_one_command_writes_weights_and_a_seed_repeats_them(monkeypatch, tmp_path):
+    first, second = tmp_path / "first.py", tmp_path / "second.py"
+    assert tune(monkeypatch, first) == tune(monkeypatch, second) == 0
+    assert first.read_text() == second.read_text()
+    tuned = runpy.run_path(str(first))
+    for name in ("DUEL", "CROWD"):
+        assert tuned[name].keys() == FIELDS.keys()
+        assert list(tuned[name]["after_turn"]) != UNTUNED["after_turn"]
+
+
+def test_a_folder_that_is_not_there_is_named(monkeypatch, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        tune(monkeypatch, tmp_path / "nowhere" / "weights.py")
+    assert "Cannot write" in capsys.readouterr().err
+
+
+def test_the_shipped_weights_are_as_the_tuner_writes_them_and_fit_the_traits():
+    tables = {"DUEL": shipped.DUEL, "CROWD": shipped.CROWD}
+    assert Path(shipped.__file__).read_text("utf-8") == source_of(tables)
+    for weights in tables.values():
+        assert {m: len(w) for m, w in weights.items()} == {m: len(f) for m, f in FIELDS.items()}
