@@ -67,7 +67,7 @@ def save(data_dir: Path, player: str, checked: RoundChecked) -> Path:
         return earlier
     path = folder / f"{replay.played_at.astimezone():%Y-%m-%d-%H%M%S}-{round_id}.jsonl"
     write_private(path, dump(replay))
-    if replay.seat is not None:
+    if replay.seat is not None and replay.fairness != "mismatch":
         stats.record(data_dir, stats.result_of(replay.story, replay.seat, round_id))
     return path
 
