@@ -20,6 +20,7 @@ APPLICATION_ID = int.from_bytes(b"mnsh")
 FILE_NAME = "journal.sqlite3"
 
 _SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
 BEGIN;
 CREATE TABLE rosters (table_id INTEGER PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE entries (
@@ -98,11 +99,10 @@ class Journal:
             (verdict,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
             if verdict != "ok":
                 raise self.damaged(verdict.splitlines()[-1])
-            self._db.execute("PRAGMA auto_vacuum = FULL")
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute("PRAGMA synchronous = NORMAL")
             if not objects:
                 self._db.executescript(_SCHEMA)
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.execute("PRAGMA synchronous = NORMAL")
 
     def _entries(self, roster: Roster) -> list[Entry]:
         query = "SELECT body, checksum FROM entries WHERE table_id = ? ORDER BY last"

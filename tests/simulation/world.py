@@ -220,6 +220,10 @@ class Player:
         return [secret for news in self.told(ev.Happened) for secret in news.secrets]
 
     @property
+    def answers(self):
+        return self.told(Answered)
+
+    @property
     def contacts(self):
         return [news.contact for news in self.told(ContactChanged)]
 
@@ -232,10 +236,10 @@ class Player:
 
     def play(self, move, reaction=None):
         """Send a move and wait for the answer. Returns the refusal, if it is one."""
-        before = len(self.told(Answered))
+        before = len(self.answers)
         self.send(move, reaction)
-        self.world.until(lambda: len(self.told(Answered)) > before or not self.is_running)
-        return self.told(Answered)[-1].refusal if self.is_running else None
+        self.world.until(lambda: len(self.answers) > before or not self.is_running)
+        return self.answers[-1].refusal if self.is_running else None
 
     def kill(self):
         self.is_online = False

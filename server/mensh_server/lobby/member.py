@@ -40,6 +40,7 @@ class Member:
     hidden_until: int = 0
     """What `shown` was when this run began: those faces are not shown again."""
     last_look: int = 0
+    run_began_at: int = 0
 
     round_trips: tuple[float, ...] = ()
     moves: Bucket = field(default_factory=lambda: Bucket(MOVES))
@@ -52,7 +53,7 @@ class Member:
         member = cls(id_of(saved.key), saved.key, channel, saved.name, saved.watching, now)
         member.run, member.settled = saved.run, saved.settled
         member.shown, member.hidden_until = saved.shown, saved.hidden_until
-        member.last_look = seq
+        member.last_look = member.run_began_at = seq
         return member
 
     def saved(self) -> SavedMember:
@@ -66,8 +67,9 @@ class Member:
             self.hidden_until,
         )
 
-    def begin_run(self, run: int) -> None:
+    def begin_run(self, run: int, seq: int) -> None:
         if run != self.run:
+            self.run_began_at = seq
             self.run, self.hidden_until, self.round_trips = run, self.shown, ()
 
     def confirm(self, seen: int) -> bool:
@@ -85,15 +87,19 @@ class Member:
 
     def glimpses(self, records: list[Record], table: PublicTable) -> tuple[Glimpse, ...]:
         """The faces in these records that this member is due."""
-        round = table.live_round
-        holds_since = round.step_since if round and round.drawn is not None else None
-        may_see_again = table.room.options.memory_aid
         return tuple(
             Glimpse.of(record.seq, secret)
             for record in records
             if record.secrets
             for secret in record.seen_by(self.id).secrets
-            if record.seq > self.hidden_until
-            or may_see_again
-            or (isinstance(secret, ev.Holding) and record.seq == holds_since)
+            if self._is_due(record.seq, secret, table)
         )
+
+    def _is_due(self, seq: int, secret: ev.Secret, table: PublicTable) -> bool:
+        if table.room.options.memory_aid:
+            return True
+        if isinstance(secret, ev.Shown):
+            return seq > self.hidden_until
+        round = table.live_round
+        is_in_hand = round is not None and round.drawn is not None and seq == round.step_since
+        return is_in_hand or seq > self.run_began_at

@@ -74,7 +74,7 @@ class Sitting:
 
     def admit(self, member: Member, join: Join, now: float) -> None:
         """For a newcomer whom the door lets in, and for a member with a new ticket."""
-        member.begin_run(join.run)
+        member.begin_run(join.run, self.table.public.seq)
         self._roll.add(member, now)
         self._settle(now, roster_changed=True)
         # After a power cut a client may have seen events that the journal never kept.

@@ -1,0 +1,26 @@
+"""The baseline for a move: bare aiomqtt, with a process in the middle that only repeats."""
+
+import asyncio
+import socket
+import sys
+
+import aiomqtt
+
+NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]
+ASK, TELL = "bare/in", "bare/table"
+
+
+def bare_client(port):
+    return aiomqtt.Client("127.0.0.1", port, socket_options=NO_DELAY)
+
+
+async def repeat(port):
+    async with bare_client(port) as client:
+        await client.subscribe(ASK)
+        print("ready", flush=True)
+        async for message in client.messages:
+            await client.publish(TELL, message.payload)
+
+
+if __name__ == "__main__":
+    asyncio.run(repeat(int(sys.argv[1])))

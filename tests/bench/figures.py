@@ -1,0 +1,37 @@
+"""A row of the benchmark's table, and the sums behind one."""
+
+from typing import NamedTuple
+
+import psutil
+
+
+class Row(NamedTuple):
+    measure: str
+    figure: str
+    baseline: str = ""
+    ratio: str = ""
+
+
+def percentile(samples, share):
+    return sorted(samples)[min(len(samples) - 1, int(share * len(samples)))]
+
+
+def median(samples):
+    return percentile(samples, 0.5)
+
+
+def ms(seconds):
+    return f"{seconds * 1000:.{2 if seconds < 0.01 else 1 if seconds < 0.1 else 0}f} ms"
+
+
+def spread(samples, share=0.99):
+    return f"{ms(median(samples))}, p{share * 100:.0f} {ms(percentile(samples, share))}"
+
+
+def ratio(samples, baseline):
+    return f"{median(samples) / median(baseline):.2f}×"
+
+
+def cpu_seconds(pid):
+    times = psutil.Process(pid).cpu_times()
+    return times.user + times.system

@@ -1,0 +1,73 @@
+"""A deal that each player verifies."""
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.shuffle import seeded_shuffle
+from tests.simulation.scenes import play_out, seated
+from tests.simulation.world import World
+
+
+def verdicts_of(world, *players):
+    world.deal(*players)
+    play_out(world, *players)
+    return [player.verdicts[-1] for player in players]
+
+
+def test_an_honest_server_is_verified_round_after_round():
+    world, *players = seated(3)
+    assert verdicts_of(world, *players) == verdicts_of(world, *players) == ["verified"] * 3
+    assert len({salt for dealt in players[0].events(ev.Dealt) for salt in dealt.salts}) == 6
+
+
+def test_a_server_that_stacks_the_deck_is_caught_by_everyone():
+    def low_cards_for_the_host(seed, salts):
+        shuffle = seeded_shuffle(seed, salts)
+        return lambda cards: sorted(shuffle(cards))
+
+    assert verdicts_of(*seated(2, World(shuffler=low_cards_for_the_host))) == ["mismatch"] * 2
+
+
+def test_a_server_that_ignores_the_salts_is_caught():
+    world = World(shuffler=lambda seed, salts: seeded_shuffle(seed, ()))
+    assert verdicts_of(*seated(2, world)) == ["mismatch"] * 2
+
+
+def test_a_server_that_puts_in_a_salt_of_its_own_is_caught_by_that_player():
+    world, olena, taras = seated(2)
+    dealer = world.table().dealer
+    deal = dealer.deal
+    dealer.deal = lambda seed, first, salts: deal(seed, first, (salts[0], "0" * 64))
+    assert verdicts_of(world, olena, taras) == ["verified", "mismatch"]
+
+
+def test_a_server_that_commits_again_after_seeing_the_salts_is_caught():
+    world, olena, taras = seated(2)
+    table = world.table()
+    deal = table.dealer.deal
+
+    def start_over(*_):
+        table.dealer.deal = deal
+        table.start(world.now)
+
+    table.dealer.deal = start_over
+    assert verdicts_of(world, olena, taras) == ["mismatch"] * 2
+
+
+def test_a_seat_that_adds_nothing_within_two_seconds_is_skipped_and_told():
+    world, olena, taras = seated(2)
+    taras.is_online = False
+    olena.play(mv.Start())
+    assert 1.9 < world.until(lambda: olena.events(ev.Dealt)) < 2.1
+    taras.is_online = True
+    play_out(world, olena, taras)
+    assert taras.events(ev.Dealt)[0].salts[1] is None
+    assert (olena.verdicts, taras.verdicts) == (["verified"], ["unsalted"])
+
+
+def test_a_restarted_client_does_not_take_its_own_salt_for_a_forgery():
+    world, olena, taras = seated(2)
+    world.deal(olena, taras)
+    taras.kill()
+    again = world.join("Taras")
+    play_out(world, olena, again)
+    assert again.verdicts == ["unsalted"]

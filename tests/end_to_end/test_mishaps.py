@@ -1,0 +1,125 @@
+"""Real processes are killed, frozen and flooded in mid-round."""
+
+import socket
+from random import Random
+
+import psutil
+import pytest
+
+from mensh_protocol.commandline import run_async
+from mensh_protocol.net.broker import Broker
+from mensh_protocol.net.mqtt import Mqtt
+from tests.processes import eventually, finish_the_round
+
+
+def in_mid_round(lab):
+    """Two clients that wait to be told to play on. The first of them holds a drawn card."""
+    clients = [lab.client(name, plays=False) for name in ("Olena", "Taras")]
+    clients[0].send({"do": "start"})
+    for client in clients:
+        client.next("dealt")
+        client.send({"do": "ready"})
+    if clients[0].next("turn")["seat"] == 1:
+        clients.reverse()
+    clients[0].send({"do": "draw"})
+    clients[0].next("holding"), clients[0].next("prompt")
+    return clients
+
+
+def play_to_the_end(*clients):
+    for client in clients:
+        client.play_on()
+    finish_the_round(*clients)
+
+
+@pytest.mark.parametrize("broker", ["built-in", "mosquitto"])
+def test_the_server_is_killed(lab, broker):
+    if broker == "mosquitto":
+        lab.mosquitto()
+    server = lab.server()
+    active, other = in_mid_round(lab)
+    server.kill()
+    active.send({"do": "discard"})
+    lab.server()
+    assert other.next("discarded")["face"] == active.of_type("holding")[0]["face"]
+    play_to_the_end(active, other)
+    assert active.next("checked")["fairness"] == "verified"
+
+
+def test_a_client_is_killed(lab):
+    lab.mosquitto(), lab.server()
+    active, other = in_mid_round(lab)
+    active.kill()
+    name = active.of_type("players")[-1]["names"][active.events[0]["seat"]]
+    again = lab.client(name, plays=False)
+    again.next("prompt")
+    assert [event["type"] for event in again.events] == [
+        *("seated", "players", "dealt", "readied", "readied", "turn", "drew", "holding", "prompt")
+    ]
+    assert again.of_type("holding") == active.of_type("holding")
+
+    newest = lab.client(name, plays=False)
+    assert again.wait() == 1 and "another window" in again.popen.stderr.read()
+    newest.next("prompt")
+    play_to_the_end(newest, other)
+
+
+@pytest.mark.parametrize("mishap", ["killed", "frozen"])
+def test_the_broker_goes_away(lab, mishap):
+    broker = psutil.Process(lab.mosquitto().popen.pid)
+    server = lab.server()
+    active, other = in_mid_round(lab)
+    broker.kill() if mishap == "killed" else broker.suspend()
+    active.send({"do": "discard"})
+    server.expect("lost the broker")
+    assert active.popen.stderr.readline()
+    lab.mosquitto() if mishap == "killed" else broker.resume()
+    other.next("discarded")
+    play_to_the_end(active, other)
+    assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize(("broker", "amount"), [("mosquitto", 10_000), ("built-in", 500)])
+def test_junk_on_every_topic(lab, broker, amount):
+    if broker == "mosquitto":
+        lab.mosquitto()
+    server = lab.server()
+    active, other = in_mid_round(lab)
+    (server_id,) = (line.split("(id ")[1][:24] for line in server.lines if "(id " in line)
+    player_id = active.of_type("players")[-1]["room"]["seats"][0]["id"]
+    places = [f"in/{player_id}", f"player/{player_id}", "table/main"]
+    topics = ["find", f"servers/{server_id}", *(f"{server_id}/{place}" for place in places)]
+
+    async def flood():
+        rng = Random(1)
+        async with Mqtt(Broker.parse(lab.address), lambda *_: None) as spy:
+            for topic in topics:
+                for _ in range(amount):
+                    spy.send(f"mensh/v1/{topic}", rng.randbytes(rng.randrange(300)))
+                await spy.publish("flushed", qos=1, timeout=60)
+
+    run_async(flood())
+    play_to_the_end(active, other)
+    assert "ignored malformed" in server.output and len(server.lines) < 20
+
+
+def test_the_built_in_broker_cuts_off_huge_packets_and_nonsense_quietly(lab):
+    server = lab.server()
+    connect = b"\x10\x0d\x00\x04MQTT\x04\x02\x00\x00\x00\x01x"
+    for opening in [
+        connect + b"\x30\xff\xff\xff\x7f\x00\x01a",
+        b"\xff" * 100,
+        connect + b"\x30\x01\xff" * 50,
+    ]:
+        with socket.create_connection(("127.0.0.1", lab.port), timeout=60) as stranger:
+            stranger.sendall(opening)
+            eventually(lambda stranger=stranger: is_closed(stranger))
+    play_to_the_end(*in_mid_round(lab))
+    assert "Traceback" not in server.output and "Error" not in server.output
+
+
+def is_closed(connection):
+    try:
+        return connection.recv(100) == b""
+    except ConnectionResetError:
+        return True

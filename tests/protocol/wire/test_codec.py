@@ -1,0 +1,131 @@
+"""Whatever a decoder is given, it returns a valid message or raises Junk."""
+
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec import Raw
+from msgspec.msgpack import decode, encode
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.wire import codec, topics
+from mensh_protocol.wire import messages as msg
+from mensh_protocol.wire.keys import Channel, Identity, Junk, seal, unseal
+from tests.pictures import finished_round
+
+SERVER, PLAYER = Identity(b"s" * 32), Identity(b"p" * 32)
+AT_SERVER, AT_PLAYER = Channel(SERVER, PLAYER.key), Channel(PLAYER, SERVER.key)
+TOPIC, TICKET = topics.advert(SERVER.id), msg.Ticket(1, 2)
+EVENTS = finished_round(1, 3).events
+BATCH = msg.Batch(1, 2, 3, 4, codec.pack(EVENTS[:3]), {0: 1.5})
+
+
+def signed(body):
+    signature = SERVER.sign(TOPIC.encode() + b"\0" + body)
+    return b"\x82" + encode("signature") + encode(signature) + encode("body") + body
+
+
+# Each: how a holder of the right key wraps any bytes, the decoder, and a valid message.
+DECODERS = {
+    "letter": (
+        lambda body: PLAYER.key + seal(AT_PLAYER.outgoing, body),
+        lambda data: codec.sender_key(PLAYER.id, data) and codec.open_letter(AT_SERVER, data),
+        msg.Join(TICKET, 1, 2, "Olena", "main", True, "word", 5, 6),
+    ),
+    "reply": (
+        lambda body: seal(AT_SERVER.outgoing, body),
+        lambda data: codec.open_reply(AT_PLAYER, data),
+        msg.Welcome(TICKET, "main", 1, msg.Update(TICKET, BATCH, 9, (msg.Glimpse(4, (0, 1), 12),))),
+    ),
+    "batch": (signed, lambda data: codec.open_batch(SERVER.key, TOPIC, data, None), BATCH),
+    "advert": (
+        signed,
+        lambda data: codec.open_advert(TOPIC, data),
+        msg.Advert(SERVER.key, "Дім", (msg.TableInfo("main", 2, True, False),)),
+    ),
+    "events": (bytes, codec.unpack_events, EVENTS),
+    "move": (bytes, lambda data: codec.unpack_move(Raw(data)), mv.Swap(((0, 1), (1, 2)), seen=3)),
+}
+every_decoder = pytest.mark.parametrize(("wrap", "read", "valid"), DECODERS.values(), ids=DECODERS)
+
+scalars = st.none() | st.booleans() | st.integers(-(2**63), 2**64 - 1) | st.floats() | st.text()
+values = st.recursive(
+    scalars | st.binary(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+    max_leaves=5,
+)
+
+
+def with_one_part_changed(value, data):
+    keys = (
+        list(value)
+        if isinstance(value, dict)
+        else range(len(value))
+        if isinstance(value, list)
+        else ()
+    )
+    if not keys or data.draw(st.integers(0, 5)) == 0:
+        return data.draw(values)
+    key = data.draw(st.sampled_from(keys))
+    value[key] = with_one_part_changed(value[key], data)
+    return value
+
+
+@every_decoder
+def test_a_valid_message_comes_back_whole(wrap, read, valid):
+    assert read(wrap(encode(valid))) == valid
+
+
+@every_decoder
+@given(data=st.data())
+def test_nothing_but_junk_is_raised(wrap, read, valid, data):
+    near_miss = encode(with_one_part_changed(decode(encode(valid)), data))
+    noise = data.draw(st.binary())
+    for payload in (noise, wrap(noise), wrap(near_miss)):
+        with contextlib.suppress(Junk):
+            assert read(payload) is not None
+
+
+@every_decoder
+@pytest.mark.parametrize(
+    "body", [b"\x91" * 3000, b"\x81\xa1x" * 20_000, b"\xdd\xff\xff\xff\xff", b"\xa2\xff\xfe"]
+)
+def test_deep_huge_and_misspelt_messages_are_junk(wrap, read, valid, body):
+    with pytest.raises(Junk):
+        read(wrap(body))
+
+
+@pytest.mark.parametrize("reaction", [float("nan"), float("inf"), -1.0])
+def test_a_reaction_time_must_be_a_time(reaction):
+    command = msg.Command(TICKET, 1, 1, codec.pack(mv.Draw()), reaction)
+    with pytest.raises(Junk):
+        codec.open_letter(AT_SERVER, codec.seal_letter(PLAYER, AT_PLAYER, command))
+
+
+def test_an_event_from_a_later_version_takes_its_place_and_changes_nothing():
+    packed = encode([{"type": "drew", "seat": 1, "flourish": True}, {"type": "danced"}])
+    assert codec.unpack_events(packed) == [ev.Drew(1), ev.Unknown()]
+    with pytest.raises(Junk):
+        codec.unpack_events(encode([{"type": "drew"}]))
+
+
+def test_text_that_a_terminal_would_obey_cannot_be_decoded():
+    with pytest.raises(Junk):
+        codec.unpack_events(encode([{"type": "said", "name": "x", "text": "\x1b[2J"}]))
+    with pytest.raises(Junk):
+        codec.open_advert(TOPIC, signed(encode({"key": SERVER.key, "name": "\x07", "tables": []})))
+
+
+def test_a_signature_holds_for_one_topic_and_a_seal_for_one_direction():
+    with pytest.raises(Junk):
+        codec.open_batch(SERVER.key, "other", codec.sign_batch(SERVER, TOPIC, BATCH, None), None)
+    with pytest.raises(Junk):
+        unseal(AT_PLAYER.incoming, seal(AT_PLAYER.outgoing, b"draw"))
+
+
+@given(st.binary(max_size=127))
+def test_padding_hides_a_short_messages_length_and_comes_off_clean(message):
+    sealed = seal(AT_PLAYER.outgoing, message)
+    assert len(sealed) == 168 and unseal(AT_SERVER.incoming, sealed) == message
