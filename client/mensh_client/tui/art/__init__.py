@@ -1,0 +1,1 @@
+"""Cells, colours and cards: what every picture is drawn with."""

@@ -1,0 +1,36 @@
+"""The ASCII fallback: every line and symbol on its way out is changed for a plain one."""
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+
+_PLAIN = {
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼",
+    "#": "┏┓┗┛┃╔╗╚╝║█■▀▄▁▂▃▅▆▇▉▊▋▌▍▎▏▐",
+    "-": "─╌–—−▔",
+    "=": "━═╸Σ",
+    "|": "│",
+    ":": "╎░",
+    ".": "·…",
+    "*": "★◆•▪‣⭑◦",
+    "O": "●",
+    "^": "▲↑",
+    "v": "↓✓",
+    "<": "‹←",
+    ">": "›→▶▸",
+    "@": "◉",
+    "~": "⇄",
+    "x": "✗×",
+    '"': "«»“”",
+    "'": "’ʼ",
+}
+_TABLE = {ord(fancy): plain for plain, all_fancy in _PLAIN.items() for fancy in all_fancy}
+# Any other box-drawing or block character that one of Textual's widgets may use.
+_TABLE = dict.fromkeys(range(0x2500, 0x2600), "+") | _TABLE
+
+
+class AsciiFilter(LineFilter):
+    """Letters stay: a name or a language is the player's own choice."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(_TABLE), style, None) for text, style, _ in segments]

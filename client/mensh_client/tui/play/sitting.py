@@ -1,0 +1,203 @@
+"""One player's time at one table: news goes in, and scenes come out."""
+
+from collections.abc import Callable
+
+from mensh_client.session import news as nw
+from mensh_client.tui.play.controls import Controls
+from mensh_client.tui.play.journal import Journal
+from mensh_client.tui.play.lines import Line, Tone
+from mensh_client.tui.play.scene import Place, Scene
+from mensh_client.tui.play.stage import Stage
+from mensh_client.words.language import _
+from mensh_client.words.narration import contact_line, fairness_line, narrate, refusal_line
+from mensh_client.words.terms import power_line
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import NEAR_SLOTS
+from mensh_protocol.game.legal import judge
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.round import Round
+from mensh_protocol.game.table import PublicTable
+from mensh_protocol.game.view import View
+
+NOTICE = 4.0
+
+
+class Sitting:
+    def __init__(self, player: str) -> None:
+        self.player = player
+        self.table_name = self.server_name = ""
+        self.contact: nw.Contact = "online"
+        self.animated = True
+        self.wants_lobby = self.shows_hints = False
+        self._begin()
+
+    def _begin(self) -> None:
+        self.view = View()
+        self.controls = Controls(self.view.table)
+        self.stage = Stage()
+        self.journal = Journal()
+        self.is_current = False
+        """False while the past is being told."""
+        self.checked: nw.RoundChecked | None = None
+        self._outpaced_at = float("-inf")
+        self._deadlines: dict[int, float] = {}
+        self._notice: tuple[Callable[[], str], Tone, float] | None = None
+        self._result: Callable[[], str | None] = lambda: None
+
+    @property
+    def table(self) -> PublicTable:
+        return self.view.table
+
+    @property
+    def seat(self) -> int | None:
+        return self.table.room.seat_of(self.player)
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self.seat is not None and self.table.room.seats[self.seat].presence != "here"
+
+    @property
+    def round(self) -> Round | None:
+        """The round on the table. A finished one lies there until the seats change."""
+        round = self.table.round
+        if round and round.result and round.names != self.table.room.names[: round.seats]:
+            return None
+        return round
+
+    @property
+    def in_lobby(self) -> bool:
+        return self.wants_lobby or self.round is None
+
+    def may(self, move: mv.Move) -> bool:
+        return self.seat is not None and judge(self.table, self.seat, move) is None
+
+    def hear(self, news: nw.News, now: float) -> None:
+        match news:
+            case nw.Arrived(table, server):
+                self._begin()
+                self.table_name, self.server_name = table, server
+            case ev.Happened():
+                self._observe(news, now)
+            case nw.Current(clocks):
+                self.is_current = True
+                self._deadlines = {seat: now + left for seat, left in clocks.items()}
+            case nw.Answered(move, refusal):
+                self.controls.answered(move, refusal is not None, now)
+                if refusal and not isinstance(move, mv.Salt) and not self._lost_race(move, now):
+                    self.notify(lambda: refusal_line(move, refusal), "bad", now)
+            case nw.RoundChecked(fairness=fairness):
+                self.checked = news
+                if fairness != "verified":
+                    self.journal.note(lambda: fairness_line(fairness), "bad")
+            case nw.ContactChanged(contact):
+                self.contact = contact
+                tone: Tone = "good" if contact == "online" else "bad"
+                self.journal.note(lambda: contact_line(contact), tone)
+
+    def notify(self, tell: Callable[[], str], tone: Tone, now: float) -> None:
+        self._notice = tell, tone, now + NOTICE
+
+    def notice(self, now: float) -> Line | None:
+        if self._notice is None or now >= self._notice[2]:
+            return None
+        return Line(self._notice[0](), self._notice[1])
+
+    def clock(self, now: float) -> tuple[int, float] | None:
+        """A seat and its seconds left: mine if it runs, else the one that ends first."""
+        if self.contact != "online" or not self._deadlines:
+            return None
+        seat = min(self._deadlines, key=lambda seat: (seat != self.seat, self._deadlines[seat]))
+        return seat, max(0.0, self._deadlines[seat] - now)
+
+    def next_change(self, now: float) -> float | None:
+        """When the scene will next change by itself. The clock is not part of it."""
+        moments = (self.stage.next_change(now), self._notice and self._notice[2])
+        return min((at for at in moments if at and at > now), default=None)
+
+    def scene(self, now: float) -> Scene:
+        scene = Scene(self.table, self.seat, drawn=self.view.holding)
+        scene.log = list(self.journal.lines(keep_suspense=self.stage.is_revealing(now)))
+        if round := self.round:
+            self._show_faces(scene, round)
+            self.stage.dress(scene, round, now)
+            self._light_up(scene)
+            scene.remarks = self._remarks(scene, round, now)
+        return scene
+
+    def _observe(self, happened: ev.Happened, now: float) -> None:
+        event, table, me = happened.event, self.table, self.seat
+        self.journal.record(event, table, me)
+        before = PublicTable(room=table.room)
+        self.view.observe(happened)
+        self.controls.seat = self.seat
+        self.controls.observe(event, now)
+        match event:
+            case ev.Dealt(salts=salts):
+                self.stage, self.checked, self._notice = Stage(), None, None
+                self.wants_lobby = self.shows_hints = False
+                if me is not None and salts[me : me + 1] == (None,):
+                    self.journal.note(_skipped_line, "bad")
+            case ev.Ended():
+                self._result = lambda: narrate(event, before, me)
+            case ev.Looked(card=card) if table.round:
+                for secret in happened.secrets:
+                    self.stage.glimpse(table.round.tags[card], secret.face, now)
+            case ev.Outpaced() | ev.Knocked() | ev.TimedOut() | ev.Released() if self.is_current:
+                if narrate(event, before, me):
+                    self.notify(lambda: narrate(event, before, me) or "", "mine", now)
+        if isinstance(event, ev.Outpaced) and event.seat == me:
+            self._outpaced_at = now
+        if self.is_current and table.round:
+            self.stage.show(event, table.round, now, self.animated)
+
+    def _lost_race(self, move: mv.Move, now: float) -> bool:
+        """Then the margin is on show, and says more than the refusal would."""
+        return isinstance(move, mv.Snap) and now - self._outpaced_at < 1
+
+    def _show_faces(self, scene: Scene, round: Round) -> None:
+        known = {card: face for card in round.tags if (face := self.view.face(card))}
+        if round.options.memory_aid and not round.result:
+            scene.aids = known
+        if round.step is Step.MEMORISE and self.seat not in round.ready:
+            scene.faces = {card: face for card, face in known.items() if card[1] in NEAR_SLOTS}
+
+    def _light_up(self, scene: Scene) -> None:
+        controls = self.controls
+        owed = [] if controls.snapping else controls.owed
+        lit: set[Place] = set(controls.targets())
+        if mv.Draw() in owed:
+            lit.add("deck")
+        if mv.Discard() in owed:
+            lit.add("pile")
+        scene.lit = frozenset(lit)
+        scene.lit_seats = frozenset(move.seat for move in owed if isinstance(move, mv.AddTo))
+        scene.snapping = controls.snapping
+        scene.chosen = frozenset(
+            filter(None, [controls.anchor, controls.cursor, controls.replacing])
+        )
+
+    def _remarks(self, scene: Scene, round: Round, now: float) -> list[Line]:
+        if scene.is_decided:
+            lines = [Line(self._result() or "", "mine")]
+            if self.checked:
+                tone: Tone = "bad" if self.checked.fairness == "mismatch" else "faint"
+                lines.append(Line(fairness_line(self.checked.fairness), tone))
+            return lines
+        if notice := self.notice(now):
+            return [notice]
+        if scene.drawn and (power := power_line(scene.drawn)):
+            return [Line(_("If you discard it:"), "faint"), Line(power)]
+        if round.power and round.top and round.active is not None:
+            whose = _("Your power:") if round.active == self.seat else _("{name} has the power:")
+            whose = whose.format(name=round.names[round.active])
+            return [Line(whose, "faint"), Line(power_line(round.top) or "")]
+        if round.knocker is not None and not round.result:
+            return [
+                Line(_("Last turns: {name} has knocked.").format(name=round.names[round.knocker]))
+            ]
+        return []
+
+
+def _skipped_line() -> str:
+    return _("Your randomness came too late for this shuffle.")

@@ -1,0 +1,197 @@
+"""Getting in: as few questions as will lead to a table."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from mensh_client.connection import Connection
+from mensh_client.doorway import Doorway, Found
+from mensh_client.session.reasons import TurnedAway
+from mensh_client.tui.play.venue import Venue
+from mensh_client.tui.screens.dialogs import Ask, Dialog, Menu, numbered, password
+from mensh_client.tui.screens.entrance import EntranceScreen
+from mensh_client.tui.screens.menu import other_language
+from mensh_client.tui.shell import Shell
+from mensh_client.words.language import _, explain, ngettext
+from mensh_client.words.terms import level_name
+from mensh_protocol.game.cards import MAX_SEATS
+from mensh_protocol.game.room import LEVELS, Level
+from mensh_protocol.game.text import clean_name
+from mensh_protocol.problem import Problem
+from mensh_protocol.wire.messages import TableInfo
+
+Answer = TypeVar("Answer")
+
+
+class Admission(NamedTuple):
+    connection: Connection
+    venue: Venue
+
+
+Way: TypeAlias = Callable[[], Awaitable[Admission | None]]
+"""Gives None if the player turns back."""
+
+
+class Reception:
+    def __init__(self, app: Shell, entrance: EntranceScreen, doorway: Doorway) -> None:
+        self._app = app
+        self._entrance = entrance
+        self._doorway = doorway
+        self._servers: Sequence[Found] = ()
+        self._joined: Found | None = None
+        self.hosted: Found | None = None
+
+    async def arrive(self) -> Admission | None:
+        """What the command line asked for. Raises Problem if that cannot be had."""
+        wishes = self._doorway.wishes
+        if wishes.tutorial:
+            return await self._tutorial()
+        if wishes.bots:
+            return await self.against_bots(wishes.bots)
+        if self._doorway.name is None and not await self._ask_name(_("What is your name?")):
+            return None
+        return await self._search(wishes.broker) or await self.offer_ways()
+
+    async def offer_ways(self, trouble: Problem | None = None) -> Admission | None:
+        """None if the player quits."""
+        while True:
+            text = explain(trouble) if trouble else ""
+            if not text and not self._servers:
+                text = _("No game was found on this computer or on your network.")
+            entries = [*numbered(self._ways()), ("l", other_language(), self._switch_language)]
+            way = await self._ask(Menu(_("Where shall we play?"), entries, text, back=_("quit")))
+            if way is None:
+                return None
+            try:
+                trouble = None
+                if admission := await way():
+                    return admission
+            except Problem as problem:
+                trouble = problem
+
+    async def another_table(self) -> Admission | None:
+        assert self._joined is not None
+        try:
+            admission = await self._choose_table(await self._refreshed(self._joined))
+        except Problem as problem:
+            return await self.offer_ways(problem)
+        return admission or await self.offer_ways()
+
+    async def against_bots(self, count: int, level: Level | None = None) -> Admission:
+        self._entrance.say(lambda: _("Shuffling…"))
+        return Admission(await self._doorway.against_bots(count, level), Venue())
+
+    def _ways(self) -> list[tuple[str, Way]]:
+        ways: list[tuple[str, Way]] = [
+            (f"{server.name} ({server.broker})", partial(self._visit, server))
+            for server in self._servers
+        ]
+        if not self._app.is_visitor:
+            ways.append((_("Host a game for friends"), self._host))
+        ways.append((_("Play against bots"), self._choose_bots))
+        if not self._app.is_visitor:
+            ways.append((_("Type an address"), self._type_address))
+        ways.append((_("Learn to play"), self._tutorial))
+        ways.append((_("Search again"), partial(self._search, self._doorway.wishes.broker)))
+        return ways
+
+    async def _search(self, address: str | None) -> Admission | None:
+        self._entrance.say(lambda: _("Looking for a game…"))
+        self._servers = await self._doorway.find(address)
+        return await self._join(self._servers[0]) if len(self._servers) == 1 else None
+
+    async def _type_address(self) -> Admission | None:
+        text = _("The host sees it in the lobby. Write HOST or HOST:PORT.")
+        address = await self._ask(Ask(_("Address"), text, str.strip))
+        return await self._search(address) if address else None
+
+    async def _host(self) -> Admission | None:
+        self._entrance.say(lambda: _("Starting a server…"))
+        self.hosted = await self._doorway.host()
+        self._servers = [self.hosted]
+        return await self._join(self.hosted)
+
+    async def _choose_bots(self) -> Admission | None:
+        counts = [
+            (ngettext("{count} bot", "{count} bots", count).format(count=count), count)
+            for count in range(1, MAX_SEATS)
+        ]
+        count = await self._ask(Menu(_("How many opponents?"), numbered(counts), start=1))
+        if count is None:
+            return None
+        levels = numbered([(level_name(level), level) for level in LEVELS])
+        level = await self._ask(Menu(_("How strong?"), levels, start=1))
+        return level and await self.against_bots(count, level)
+
+    async def _tutorial(self) -> Admission:
+        from mensh_client.tutorial import Tutorial
+
+        tutorial = Tutorial(self._doorway.name, self._doorway.wishes.pace)
+        return Admission(tutorial, Venue(lesson=lambda: tutorial.lesson))
+
+    async def _switch_language(self) -> None:
+        self._app.switch_language()
+
+    async def _visit(self, server: Found) -> Admission | None:
+        has_choice = len(server.tables) > 1 and self._doorway.wishes.table is None
+        return await (self._choose_table(server) if has_choice else self._join(server))
+
+    async def _refreshed(self, server: Found) -> Found:
+        self._entrance.say(lambda: _("Looking for a game…"))
+        self._servers = await self._doorway.find(self._doorway.wishes.broker or str(server.broker))
+        return next((found for found in self._servers if found.id == server.id), server)
+
+    async def _choose_table(self, server: Found, text: str = "") -> Admission | None:
+        tables = [(_table_line(table), table.name) for table in server.tables]
+        entries = [*numbered(tables), ("n", _("A new table"), "")]
+        table = await self._ask(
+            Menu(_("Tables on {server}").format(server=server.name), entries, text)
+        )
+        if table == "":
+            table = await self._ask(Ask(_("A new table"), _("What is it called?"), clean_name))
+        return await self._join(server, table) if table else None
+
+    async def _join(self, server: Found, table: str | None = None) -> Admission | None:
+        secret = None
+        while True:
+            self._entrance.say(lambda: _("Joining {server}…").format(server=server.name))
+            try:
+                connection = await self._doorway.join(server, table, secret)
+            except TurnedAway as refusal:
+                why = refusal.why
+                if why == "password":
+                    text = _("That is not it. Try again.") if secret else _("Ask the host for it.")
+                    secret = await self._ask(Ask(_("Table password"), text, password, secret=True))
+                    if secret is None:
+                        return await self._choose_table(server)
+                elif why == "table_full":
+                    return await self._choose_table(server, _("That table is full."))
+                elif why != "name_taken":
+                    raise
+                elif not await self._ask_name(_("That name is taken here. Choose another.")):
+                    return None
+            else:
+                self._joined = server
+                is_mine = self.hosted is not None and self.hosted.id == server.id
+                invitation = None if self._app.is_visitor else server.invitation
+                return Admission(connection, Venue(True, invitation, is_mine))
+
+    async def _ask_name(self, text: str) -> bool:
+        name = await self._ask(Ask(_("Welcome"), text, clean_name))
+        if name:
+            self._doorway.wishes = replace(self._doorway.wishes, name=None)
+            self._app.settings.values.name = name
+            self._app.remember()
+        return bool(name)
+
+    async def _ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        self._entrance.say()
+        return await self._app.push_screen_wait(dialog.add_class("low"))
+
+
+def _table_line(table: TableInfo) -> str:
+    players = ngettext("{count} player", "{count} players", table.players)
+    facts = [table.name, players.format(count=table.players)]
+    facts += [_("playing")] * table.playing + [_("with a password")] * table.locked
+    return " · ".join(facts)

@@ -1,0 +1,1 @@
+"""Functions from state to a canvas. No widgets."""

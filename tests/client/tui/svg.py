@@ -1,0 +1,81 @@
+"""The screen as an SVG that needs no particular font: blocks and lines are drawn as shapes."""
+
+from collections import defaultdict
+from html import escape
+
+from rich.cells import cell_len
+from rich.style import Style
+
+WIDE, HIGH, MARGIN = 10, 20, 12
+_BLOCKS = {"▀": (0, 4), **{block: (7 - n, 8) for n, block in enumerate("▁▂▃▄▅▆▇█")}}
+_STROKES = {
+    "─━═╌": "m0 10h10",
+    "│┃║╎": "m5 0v20",
+    "╭": "m10 10q-5 0-5 5v5",
+    "╮": "m0 10q5 0 5 5v5",
+    "╰": "m10 10q-5 0-5-5v-5",
+    "╯": "m0 10q5 0 5-5v-5",
+    "┏╔": "m10 10h-5v10",
+    "┓╗": "m0 10h5v10",
+    "┗╚": "m10 10h-5v-10",
+    "┛╝": "m0 10h5v-10",
+}
+_LINES = {glyph: stroke for glyphs, stroke in _STROKES.items() for glyph in glyphs}
+
+
+def svg_of(strips, title="Менше п'яти"):
+    papers, blocks, lines, texts = defaultdict(str), defaultdict(str), defaultdict(str), []
+    for row, strip in enumerate(strips):
+        x, y = 0, row * HIGH
+        for text, style, _control in strip.simplify():
+            ink, paper = _colours(style)
+            papers[paper] += _box(x, y, cell_len(text) * WIDE, HIGH)
+            letters, columns = "", []
+            for glyph in text:
+                if glyph in _BLOCKS:
+                    top, bottom = (eighths * HIGH / 8 for eighths in _BLOCKS[glyph])
+                    blocks[ink] += _box(x, y + top, WIDE, bottom - top)
+                elif glyph in _LINES:
+                    lines[ink, _pen(glyph)] += f"M{x} {y}{_LINES[glyph]}"
+                elif glyph != " ":
+                    letters += glyph
+                    columns.append(str(x))
+                x += cell_len(glyph) * WIDE
+            if letters:
+                bold = ' font-weight="bold"' * bool(style and style.bold)
+                place = f'x="{" ".join(columns)}" y="{y + 15}"'
+                texts.append(f'<text {place} fill="{ink}"{bold}>{escape(letters)}</text>')
+    width, height = strips[0].cell_length * WIDE + 2 * MARGIN, len(strips) * HIGH + 2 * MARGIN
+    fills = [*papers.items(), *blocks.items()]
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+            f'width="{width}" height="{height}" role="img" font-size="16.5" '
+            'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">',
+            f"<title>{escape(title)}</title>",
+            f'<rect width="{width}" height="{height}" rx="12" fill="{next(iter(papers))}"/>',
+            f'<g transform="translate({MARGIN} {MARGIN})">',
+            *(f'<path shape-rendering="crispEdges" fill="{c}" d="{d}"/>' for c, d in fills),
+            *(f'<path fill="none" stroke="{c}" {pen} d="{d}"/>' for (c, pen), d in lines.items()),
+            *texts,
+            "</g></svg>\n",
+        ]
+    )
+
+
+def _colours(style):
+    def hex_of(colour, default):
+        return default if colour is None or colour.is_default else colour.get_truecolor().hex
+
+    style = style or Style()
+    pair = hex_of(style.color, "#dddddd"), hex_of(style.bgcolor, "#000000")
+    return pair[::-1] if style.reverse else pair
+
+
+def _pen(glyph):
+    width = 3 if glyph in "━┃┏┓┗┛═║╔╗╚╝" else 1.2
+    return f'stroke-width="{width}"' + ' stroke-dasharray="3 2"' * (glyph in "╌╎")
+
+
+def _box(x, y, width, height):
+    return f"M{x} {y:g}h{width}v{height:g}h-{width}z"
