@@ -16,7 +16,6 @@ from mensh_client.trust import KnownServers
 from mensh_client.wishes import Wishes
 from mensh_client.words.language import _
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.text import clean_name, name_key
 from mensh_protocol.keyfile import identity_in
@@ -118,9 +117,8 @@ class Doorway:
 
         connection = LiveConnection(me, server.broker, server.advert, request, keep)
         await connection.open()
-        is_new = all(name_key(table.name) != name_key(request.table) for table in server.tables)
-        if self.wishes.deck and is_new:
-            connection.play(mv.SetOptions(Options(custom_deck=self.wishes.deck)), silent=True)
+        if self.wishes.deck:
+            await connection.use_deck(self.wishes.deck)
         return connection
 
     def _identity(self, request: Request) -> Identity:

@@ -6,11 +6,15 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from random import SystemRandom
 
+from msgspec.structs import replace
+
 from mensh_client.session.news import News, RoundChecked
 from mensh_client.session.pen import Request
 from mensh_client.session.session import Session
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import Deck
+from mensh_protocol.game.legal import judge
 from mensh_protocol.net.broker import Broker
 from mensh_protocol.net.link import Link
 from mensh_protocol.problem import N_, Problem
@@ -56,6 +60,18 @@ class LiveConnection:
         except BaseException:
             await self.close()
             raise
+
+    async def use_deck(self, deck: Deck) -> None:
+        """Raises Problem, and hangs up, if the table has another and this player cannot change it."""
+        table = self._session.table
+        move = mv.SetOptions(replace(table.room.options, custom_deck=deck))
+        seat = table.room.seat_of(self.player)
+        if table.room.options.deck == deck:
+            return None
+        if seat is not None and judge(table, seat, move) is None:
+            return self.play(move, silent=True)
+        await (self.close() if table.live_round else self.leave())
+        raise Problem(N_("Only the host can change the deck, between rounds; join without --deck."))
 
     async def news(self) -> AsyncIterator[News]:
         while True:

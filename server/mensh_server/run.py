@@ -17,7 +17,7 @@ from random import SystemRandom
 from mensh_protocol.game.options import Options
 from mensh_protocol.keyfile import identity_in
 from mensh_protocol.net.broker import Broker
-from mensh_protocol.net.discovery import announced
+from mensh_protocol.net.discovery import announced, lan_addresses
 from mensh_protocol.net.mqtt import NobodyListens
 from mensh_protocol.wire.keys import KEY_BYTES, Identity, Junk
 from mensh_server.folder import KEY_FILE, claimed
@@ -109,7 +109,8 @@ async def _connect(
             return broker, False
         except NobodyListens:
             # An open broker is no stand-in for one that was meant to keep strangers out.
-            if not broker.is_loopback or broker.tls or broker.user:
+            is_local = broker.is_loopback or broker.host in lan_addresses()
+            if not is_local or broker.tls or broker.user:
                 raise
     from mensh_server.builtin import builtin_broker
 

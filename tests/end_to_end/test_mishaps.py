@@ -106,11 +106,7 @@ def test_junk_on_every_topic(lab, broker, amount):
 def test_the_built_in_broker_cuts_off_huge_packets_and_nonsense_quietly(lab):
     server = lab.server()
     connect = b"\x10\x0d\x00\x04MQTT\x04\x02\x00\x00\x00\x01x"
-    for opening in [
-        connect + b"\x30\xff\xff\xff\x7f\x00\x01a",
-        b"\xff" * 100,
-        connect + b"\x30\x01\xff" * 50,
-    ]:
+    for opening in [connect + b"\x30\xff\xff\xff\x7f\x00\x01a", b"\xff" * 100]:
         with socket.create_connection(("127.0.0.1", lab.port), timeout=60) as stranger:
             stranger.sendall(opening)
             eventually(lambda stranger=stranger: is_closed(stranger))

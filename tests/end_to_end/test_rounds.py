@@ -147,3 +147,15 @@ def test_a_broker_with_passwords_and_a_private_authority(lab):
     assert "turned us down" in lab.failure(*lab.client_call("Iryna", *trust))
     assert "not trusted" in lab.failure(*lab.client_call("Iryna", address=f"mqtts://{lab.address}"))
     assert "needs mqtts://" in lab.failure(*lab.client_call("Iryna"))
+
+
+def test_a_deck_file_sets_the_deck_of_ones_own_table_only(lab):
+    ones, twos = lab.folder / "ones.toml", lab.folder / "twos.toml"
+    ones.write_text("1 = { count = 9 }"), twos.write_text("2 = { count = 9 }")
+    lab.server("--deck", ones)
+    olena = lab.client("Olena", "--deck", twos)
+    changed = olena.next("options")["options"]["custom_deck"]
+    at_first = olena.of_type("players")[0]["room"]["options"]["custom_deck"]
+    assert (at_first["1"]["count"], changed["1"]["count"], changed["2"]["count"]) == (9, 5, 9)
+    assert "Only the host" in lab.failure(*lab.client_call("Taras", "--deck", ones))
+    play_a_round(olena, lab.client("Taras", "--deck", twos))

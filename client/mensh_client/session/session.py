@@ -10,6 +10,7 @@ from mensh_client.session.reasons import TurnedAway
 from mensh_client.session.witness import Witness
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.moves import Move, Salt
+from mensh_protocol.game.table import PublicTable
 from mensh_protocol.problem import N_, Problem
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire import messages as msg
@@ -64,6 +65,10 @@ class Session:
         if self._contact == "online":
             moments.append(self._heard_at + LOST_AFTER)
         return min(moments)
+
+    @property
+    def table(self) -> PublicTable:
+        return self._witness.view.table
 
     def take_letters(self) -> list[tuple[str, bytes]]:
         letters, self._pen.letters = self._pen.letters, []

@@ -9,6 +9,8 @@ MAX_EVENTS_A_ROUND = 6000
 """Far more than any round's play can make. Past it, chat and arrivals wait for the next round."""
 
 AWAY_AFTER = 20.0
+HOST_IDLE_AFTER = 180.0
+"""Between rounds, at a table with a clock: then the next player may deal instead."""
 WATCHER_GONE_AFTER = 60.0
 PLAYER_GONE_AFTER = 30 * 60.0
 

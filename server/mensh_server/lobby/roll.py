@@ -3,7 +3,12 @@
 from collections.abc import Callable
 
 from mensh_protocol.wire.messages import HEARTBEAT, Dismissal
-from mensh_server.lobby.limits import AWAY_AFTER, PLAYER_GONE_AFTER, WATCHER_GONE_AFTER
+from mensh_server.lobby.limits import (
+    AWAY_AFTER,
+    HOST_IDLE_AFTER,
+    PLAYER_GONE_AFTER,
+    WATCHER_GONE_AFTER,
+)
 from mensh_server.lobby.member import Member
 from mensh_server.play.table import Table
 
@@ -15,6 +20,9 @@ class Roll:
         self.members: dict[str, Member] = {}
         self._table = table
         self._dismiss = dismiss
+        self._awaited: tuple[str, int] | None = None
+        """The host whom the table waits for, with the number of their last command."""
+        self._awaited_since = 0.0
 
     def add(self, member: Member, now: float) -> None:
         table = self._table
@@ -50,6 +58,7 @@ class Roll:
                 self.see_off(member, "unknown")
             else:
                 table.set_presence(member.id, "away")
+        self._watch_host(now)
         return before != (table.public.seq, table.attended, len(self.members))
 
     def see_off(self, member: Member, why: Dismissal) -> None:
@@ -62,6 +71,19 @@ class Roll:
         """Those whose seat the host has just taken away."""
         seated = {seat.id for seat in self._table.public.room.seats if not seat.has_gone}
         return [m for m in self.members.values() if not m.watching and m.id not in seated]
+
+    def _watch_host(self, now: float) -> None:
+        """A host who walks off after a round must not keep the others from the next."""
+        public, awaited = self._table.public, None
+        room = public.room
+        is_due = public.between_rounds and room.rounds_played and room.options.clock
+        if is_due and room.host is not None:
+            host = self.members[room.seats[room.host].id]
+            awaited = host.id, host.settled.number
+        if awaited is None or awaited != self._awaited:
+            self._awaited, self._awaited_since = awaited, now
+        elif now - self._awaited_since > HOST_IDLE_AFTER:
+            self._table.seating.pass_host_on()
 
     def _is_marked_away(self, member: Member) -> bool:
         room = self._table.public.room

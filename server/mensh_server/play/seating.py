@@ -53,6 +53,12 @@ class Seating:
         if room is not self._room:
             self._announce(room)
 
+    def pass_host_on(self) -> None:
+        room = self._room
+        present = [number for number, seat in enumerate(room.seats) if seat.plays_in_person]
+        if room.host is not None and len(present) > 1:
+            self._dealer.announce(ev.Host(present[(present.index(room.host) + 1) % len(present)]))
+
     def announce_again(self) -> None:
         """Between rounds this gives newcomers a later event to start from."""
         self._announce(self._room)

@@ -6,7 +6,7 @@ from mensh_client.session.news import Current
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from tests.pictures import discard, draw, snap
-from tests.simulation.scenes import dealt, play_out
+from tests.simulation.scenes import dealt, play_out, seated
 
 HANDS = "3 7 ■ 1", "3 0 9 ●"
 
@@ -93,3 +93,12 @@ def test_with_everybody_unreachable_the_game_stands_still():
     olena.is_online = taras.is_online = True
     world.wait(2)
     assert not olena.events(ev.Drew) and olena.play(draw) is None
+
+
+def test_a_host_who_walks_off_after_a_round_loses_the_role():
+    world, olena, taras = seated(2)
+    world.wait(600)
+    assert not taras.events(ev.Host), "before the first round the host may wait for guests"
+    world.deal(olena, taras), play_out(world, olena, taras)
+    world.wait(100), olena.play(mv.Say("one moment")), world.wait(100), taras.play(mv.Say("go!"))
+    assert world.until(lambda: taras.table.room.host == 1) == approx(80, abs=3)
