@@ -62,7 +62,7 @@ class LiveConnection:
             raise
 
     async def use_deck(self, deck: Deck) -> None:
-        """Raises Problem, and hangs up, if the table has another and this player cannot change it."""
+        """Raises Problem, and hangs up, if the deck differs and this player cannot change it."""
         table = self._session.table
         move = mv.SetOptions(replace(table.room.options, custom_deck=deck))
         seat = table.room.seat_of(self.player)

@@ -30,7 +30,9 @@ def read_deck(path: Path) -> Deck:
     except (ValueError, RecursionError) as error:
         template = N_("{path} is not a TOML deck: {cause}.")
         raise Problem(template, path=path, cause=printable(str(error))) from None
-    if entries.pop("version", VERSION) != VERSION:
+    if not entries:
+        raise Problem(N_("{path} is empty; a deck file names at least one face."), path=path)
+    if str(entries.pop("version", VERSION)) != str(VERSION):
         template = N_("{path} is not a version {version} deck; a newer mensh may read it.")
         raise Problem(template, path=path, version=VERSION)
     if unknown := sorted(entries.keys() - set(FACES)):

@@ -18,11 +18,15 @@ def test_round_after_round_with_a_tally(lab, broker):
     olena.send({"do": "add_bot", "level": "expert"})
     play_a_round(olena, taras)
     play_a_round(olena, taras)
-    assert olena.next("checked") == {"type": "checked", "fairness": "verified"}
+    assert (
+        olena.next("checked")
+        == taras.next("checked")
+        == {"type": "checked", "fairness": "verified"}
+    )
     room = olena.of_type("players")[-1]["room"]
     assert room["rounds_played"] == 1 and any(seat.get("wins") for seat in room["seats"])
     assert ("built-in broker" in server.output) == (broker == "built-in")
-    assert len(list((lab.folder / "clients").rglob("*.jsonl"))) == 4
+    assert len(list((lab.folder / "clients" / "replays").glob("*.jsonl"))) == 4
 
     status = lab.run(command("mensh-server"), "--status", "--data-dir", lab.folder / "server")
     assert status.wait() == 0

@@ -36,6 +36,7 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
     [
         ("0 = {", "not a TOML deck"),
         ("a = " + "[" * 5000, "not a TOML deck"),
+        ("\n", "is empty"),
         ("version = 2", "newer mensh"),
         ("star = { count = 1 }", "“star” is not a face"),
         ("7 = 5", "write it as 7 = "),
