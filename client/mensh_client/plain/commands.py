@@ -13,7 +13,7 @@ class Command(NamedTuple):
     help: str
     move: type[mv.Move] | None = None
     only_in_full: bool = False
-    """What cannot be undone must not happen by a slip."""
+    """What cannot be undone, or affects everyone, must not happen by a slip."""
 
     @property
     def name(self) -> str:
@@ -44,12 +44,12 @@ IN_A_ROUND = (
     Command(N_("knock: instead of drawing, if your sum is 5 or less"), mv.Knock, True),
 )
 FOR_THE_HOST = (
-    Command(N_("start: deal a round"), mv.Start),
+    Command(N_("start: deal a round"), mv.Start, True),
     Command(N_("bot LEVEL: add a novice, regular or expert bot"), mv.AddBot),
     Command(N_("remove PLAYER: send that player or bot away"), mv.Remove, True),
     Command(N_("set OPTION VALUE: change an option, as in set 6 90"), mv.SetOptions),
     Command(N_("password WORD: lock the table; with no word, open it"), mv.SetPassword, True),
-    Command(N_("pause: stop the game for everyone"), mv.Pause),
+    Command(N_("pause: stop the game for everyone"), mv.Pause, True),
     Command(N_("resume: go on after a pause"), mv.Resume),
 )
 HELP = Command(N_("help: this list"))

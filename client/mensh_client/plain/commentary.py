@@ -28,6 +28,7 @@ class Commentary:
         self.last_round: Replay | None = None
         self.time_runs_out_at: float | None = None
         self._player = player
+        self._clock_is_playing = False
         self._unsaid: set[int] = set()
         """The tags of cards whose faces came with the past: this player has yet to see them."""
         self._heard_at: deque[tuple[float, int]] = deque(maxlen=REMEMBERED_EVENTS)
@@ -65,7 +66,7 @@ class Commentary:
         return []
 
     def prompt(self) -> str | None:
-        return prompt_line(self.view.table, self.me)
+        return None if self._clock_is_playing else prompt_line(self.view.table, self.me)
 
     def describe(self) -> list[str]:
         lines = table_lines(self.view.table, self.me, self._face_on_show)
@@ -88,6 +89,11 @@ class Commentary:
                 self._unsaid.update(round.tags[secret.card] for secret in shown)
             return []
         self._heard_at.append((now, happened.seq))
+        if isinstance(event, ev.Turn | ev.Ended | ev.PresenceChanged | ev.Snapped):
+            self._clock_is_playing = False
+        elif isinstance(event, ev.TimedOut) and event.seat == self.me and (round := table.round):
+            # The server now ends the turn by itself, so its steps are nothing to ask for.
+            self._clock_is_playing = round.active == self.me and not round.debts
         if isinstance(event, ev.Discarded | ev.Swapped) and event.seat == self.me:
             # What a player did themselves is no news to them, however quickly they type.
             self._heard_at.clear()

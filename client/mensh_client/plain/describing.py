@@ -30,7 +30,7 @@ def table_lines(
         pile = face_name(round.top) if round.top else _("empty")
         deck = ngettext("{count} card", "{count} cards", round.deck).format(count=round.deck)
         lines.append(_("Discard pile: {pile}. Deck: {deck}.").format(pile=pile, deck=deck))
-    if round and round.active is not None and round.step is not Step.CLOSING:
+    if round and round.active is not None and round.step not in (Step.DONE, Step.CLOSING):
         lines.append(narrate(ev.Turn(round.active), table, me) or "")
     return [*lines, _("The game is paused.")] if table.room.paused else lines
 

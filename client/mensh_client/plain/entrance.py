@@ -94,7 +94,7 @@ class Entrance:
                     await self._ask_name(_("That name is taken at this table. Type another."))
                 elif refusal.why in ("table_full", "no_table") and server.tables:
                     self._console.say(explain(refusal))
-                    table = await self._ask_table(server)
+                    table, password = await self._ask_table(server), None
                 else:
                     raise
 

@@ -39,8 +39,7 @@ def changed_options(options: Options, typed: str) -> Options:
         return both[_pick(value, [option_lines(other)[index][1] for other in both])]
     if field in _LIMITS:
         return replace(options, **{field: _read_number(value, _LIMITS[field])})
-    deck = read_deck(Path(value.strip("\"'")).expanduser()) if value else None
-    return replace(options, custom_deck=deck)
+    return replace(options, custom_deck=read_deck(_read_path(value)) if value else None)
 
 
 def _pick(typed: str, phrases: list[str]) -> int:
@@ -58,3 +57,9 @@ def _read_number(typed: str, limit: int) -> int:
     if not re.fullmatch(r"\d{1,9}", typed) or int(typed) > limit:
         raise Problem(N_("Give a number from 1 to {limit}, or 0 to turn it off."), limit=limit)
     return int(typed)
+
+
+def _read_path(typed: str) -> Path:
+    """No shell stands in between to take off quotes or to expand `~`."""
+    path = Path(typed.strip("\"'"))
+    return path.expanduser() if path.parts[:1] == ("~",) else path

@@ -11,7 +11,7 @@ from mensh_protocol.problem import N_, Problem
 # Translators: one letter for each seat. The Latin ones are always understood too.
 LETTERS = N_("abcdef")
 
-_CARD = re.compile(r"[\s,]*(\D*?)[\s#№]*(\d{1,3})(?!\d)[\s,]*")
+_CARD = re.compile(r"[\s,]*(\D*?)[\s#]*(\d{1,3})(?!\d)[\s,]*")
 
 
 def letter(seat: int) -> str:
@@ -39,7 +39,7 @@ def read_player(typed: str, names: tuple[str, ...]) -> int:
 
 
 def read_cards(typed: str, names: tuple[str, ...], me: int) -> list[Card]:
-    rest, cards = _with_letters_for_names(typed, names), []
+    rest, cards = _with_letters_for_names(typed.replace("№", "#"), names), []
     while rest:
         found = _CARD.match(rest)
         if not found:

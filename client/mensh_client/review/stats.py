@@ -1,5 +1,6 @@
 """A player's record, from a ledger of one short line a round. No replay is opened for it."""
 
+import codecs
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from statistics import fmean
 
 import msgspec
 
-from mensh_protocol.files import cause_of, read_text
+from mensh_protocol.files import cause_of
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.game.text import name_key
@@ -16,7 +17,6 @@ from mensh_protocol.problem import N_, Problem
 
 VERSION = 1
 LEDGER = "results.jsonl"
-MAX_BYTES = 100_000_000
 
 
 class Result(msgspec.Struct, frozen=True, gc=False):
@@ -134,13 +134,12 @@ def _read(path: Path) -> tuple[list[Result], Problem | None]:
     decoder = msgspec.json.Decoder(Result)
     results: dict[str, Result] = {}
     unread = []
-    text = read_text(path, MAX_BYTES) if path.exists() else ""
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(_lines(path), start=1):
         if not line.strip():
             continue
         try:
             result = decoder.decode(line)
-        except (msgspec.DecodeError, RecursionError):
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
             result = None
         if result and result.version <= VERSION:
             results.setdefault(result.round, result)
@@ -151,3 +150,14 @@ def _read(path: Path) -> tuple[list[Result], Problem | None]:
     )
     problem = Problem(template, path=path, line=unread[0], count=len(unread)) if unread else None
     return list(results.values()), problem
+
+
+def _lines(path: Path) -> list[bytes]:
+    """As bytes, so that a line which breaks off in mid-letter costs only itself."""
+    try:
+        return path.read_bytes().removeprefix(codecs.BOM_UTF8).splitlines()
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        template = N_("Cannot read {path}: {cause}.")
+        raise Problem(template, path=path, cause=cause_of(error)) from None

@@ -58,7 +58,7 @@ def refusal_line(move: mv.Move, reason: mv.Reason) -> str:
 def fairness_line(fairness: Fairness) -> str:
     return {
         "verified": _("Deal verified: the shuffle and every card match."),
-        "unsalted": _("Every card matches the shuffle, but you added no randomness to it."),
+        "unsalted": _("Every card matches the shuffle, but it may lack your randomness."),
         "mismatch": _("Warning: the cards do not match the shuffle that the server promised."),
     }[fairness]
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mensh_protocol.game import events as ev
@@ -65,7 +65,6 @@ def test_chat_keeps_its_words_and_loses_its_controls():
     assert printable(" so\r\n\x1b[31mred\u202e\t[/] ") == "so [31mred [/]"
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text(st.characters(exclude_categories=())))
 def test_any_text_can_be_made_safe(text):
     assert is_safe(printable(text))

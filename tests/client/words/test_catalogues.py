@@ -1,0 +1,70 @@
+"""When one of these fails, run `python -m tests.catalogues` and translate what is new."""
+
+import re
+from functools import cache
+from itertools import product
+
+import pytest
+
+from mensh_client.words.language import DOMAINS
+from tests import catalogues
+from tests.catalogues import TRANSLATED, compiled, forms, po_path, untranslated
+
+extracted, stored = cache(catalogues.extracted), cache(catalogues.stored)
+each_catalogue = pytest.mark.parametrize(("language", "domain"), [*product(TRANSLATED, DOMAINS)])
+
+PLACEHOLDER = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[srd]|[{}]")
+FLAG = re.compile(r"--[a-z][-a-z]+|MENSH_[A-Z_]+")
+
+
+def ids(catalogue):
+    return {forms(message.id) for message in catalogue if message.id}
+
+
+def translations(catalogue):
+    return {forms(message.id): forms(message.string) for message in catalogue if message.id}
+
+
+@each_catalogue
+def test_the_catalogue_holds_every_message_of_the_source_and_no_stale_one(language, domain):
+    assert ids(stored(language, domain)) == ids(extracted(domain))
+
+
+@each_catalogue
+def test_no_message_is_untranslated_or_fuzzy(language, domain):
+    assert untranslated(stored(language, domain)) == []
+
+
+@each_catalogue
+def test_every_plural_has_all_its_forms(language, domain):
+    catalogue = stored(language, domain)
+    for english, translated in translations(catalogue).items():
+        assert len(translated) == (catalogue.num_plurals if len(english) > 1 else 1), english
+
+
+@each_catalogue
+@pytest.mark.parametrize("pattern", [PLACEHOLDER, FLAG], ids=["placeholders", "flags"])
+def test_a_translation_keeps_the_parts_that_are_not_words(language, domain, pattern):
+    for english, translated in translations(stored(language, domain)).items():
+        for form in translated:
+            assert set(pattern.findall(form)) == set(pattern.findall(english[-1])), english
+
+
+@each_catalogue
+def test_the_compiled_file_is_up_to_date(language, domain):
+    on_disk = po_path(language, domain).with_suffix(".mo").read_bytes()
+    assert on_disk == compiled(stored(language, domain))
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_message_in_both_domains_has_one_translation(language):
+    """Only the first domain's would ever be shown."""
+    game, screen = (translations(stored(language, domain)) for domain in DOMAINS)
+    shared = game.keys() & screen.keys()
+    assert {key: screen[key] for key in shared} == {key: game[key] for key in shared}
+
+
+def test_every_problem_is_marked_for_translation():
+    unmarked = re.compile(r"""Problem\(\s*f?["']""")
+    for name in [name for domain in DOMAINS for name in catalogues.sources(domain)]:
+        assert not unmarked.search((catalogues.ROOT / name).read_text("utf-8")), name
