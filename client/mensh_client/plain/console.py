@@ -1,8 +1,10 @@
 """Whole lines in and whole lines out: no cursor moves, no colour, nothing redrawn."""
 
+import contextlib
 import locale
 import sys
 from collections.abc import AsyncIterator
+from io import StringIO
 
 from mensh_protocol.game.text import printable
 
@@ -12,8 +14,16 @@ class Console:
         self._lines = lines
 
     def say(self, *lines: str) -> None:
-        for line in lines:
-            print(printable(line), flush=True)
+        """Raises EOFError if nobody reads the output any more."""
+        try:
+            for line in lines:
+                print(printable(line), flush=True)
+        except BrokenPipeError:
+            # What could not be written would fail again in the flush at exit.
+            with contextlib.suppress(BrokenPipeError):
+                sys.stdout.close()
+            sys.stdout = StringIO()
+            raise EOFError from None
 
     def ring(self) -> None:
         if sys.stdout.isatty():

@@ -17,9 +17,9 @@ from mensh_protocol.problem import Problem
 
 async def run(doorway: Doorway, console: Console | None = None) -> None:
     console, wishes = console or Console(input_lines()), doorway.wishes
-    if doorway.settings.problem:
-        console.say(explain(doorway.settings.problem))
     with contextlib.suppress(EOFError):
+        if doorway.settings.problem:
+            console.say(explain(doorway.settings.problem))
         if wishes.stats:
             console.say(*statistics_lines(statistics(wishes.data_dir, doorway.name)))
         elif wishes.replay:

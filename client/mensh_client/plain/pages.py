@@ -53,8 +53,10 @@ def statistics_lines(stats: Stats) -> list[str]:
     lines = [explain(stats.problem)] if stats.problem else []
     if stats.mean_score is None:
         return [*lines, _("No rounds have been played yet.")]
-    summary = _("Rounds: {rounds}. Wins: {wins}. Mean score: {mean:.1f}.")
-    lines.append(summary.format(rounds=stats.rounds, wins=stats.wins, mean=stats.mean_score))
+    summary = _("Rounds: {rounds}. Wins: {wins}. Mean score: {mean}.")
+    lines.append(
+        summary.format(rounds=stats.rounds, wins=stats.wins, mean=_tenths(stats.mean_score))
+    )
     if stats.snaps:
         line = _("Right snaps: {right} of {all}.")
         lines.append(line.format(right=stats.right_snaps, all=stats.snaps))
@@ -72,4 +74,11 @@ def statistics_lines(stats: Stats) -> list[str]:
 def _trend_line(run: range, mean: float) -> str:
     if len(run) == 1:
         return _("Round {first}: {mean:.0f}.").format(first=run[0], mean=mean)
-    return _("Rounds {first} to {last}: {mean:.1f}.").format(first=run[0], last=run[-1], mean=mean)
+    return _("Rounds {first} to {last}: {mean}.").format(
+        first=run[0], last=run[-1], mean=_tenths(mean)
+    )
+
+
+def _tenths(value: float) -> str:
+    whole, tenths = f"{value:.1f}".split(".")
+    return _("{whole}.{tenths}").format(whole=whole, tenths=tenths)

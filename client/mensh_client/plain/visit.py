@@ -46,9 +46,9 @@ class Visit:
 
     async def run(self) -> None:
         """Until the player leaves. An interrupt only hangs up, and so keeps the seat."""
-        self._console.say(_("Type {help} for the commands.").format(help=HELP.word))
         hearing, obeying = map(asyncio.create_task, (self._hear_all(), self._obey_all()))
         try:
+            self._console.say(_("Type {help} for the commands.").format(help=HELP.word))
             done, __ = await asyncio.wait([hearing, obeying], return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Annotated, TypeAlias
 
 import msgspec
 
@@ -18,16 +19,18 @@ from mensh_protocol.problem import N_, Problem
 VERSION = 1
 LEDGER = "results.jsonl"
 
+Figure: TypeAlias = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
+
 
 class Result(msgspec.Struct, frozen=True, gc=False):
     version: int
     round: str
     name: str
     won: bool
-    score: int
+    score: Figure
     snaps: int
     right_snaps: int
-    reactions_ms: tuple[int, ...]
+    reactions_ms: tuple[Figure, ...]
     """Of the right snaps that answered a discard at once, not after a look or a swap."""
     knock_held: bool | None = None
     """None unless this player knocked."""

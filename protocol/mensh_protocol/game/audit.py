@@ -1,7 +1,7 @@
-"""Playing a finished round again from its seed, to see it face up and to check it."""
+"""Playing a finished round again from its seed, to check it."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
@@ -36,14 +36,6 @@ def audit(story: Sequence[ev.Happened], player: str) -> None:
         # A player who came back in mid-round holds only some of their secrets.
         if due is None or due.event != happened.event or set(happened.secrets) - set(due.secrets):
             raise Mismatch(index)
-
-
-def face_up(story: Sequence[ev.Happened]) -> Iterator[Dealer]:
-    """The dealer after each event of a story that passed `audit`: one object, moving on."""
-    dealer = _dealer_for(story)
-    for happened in story:
-        dealer.announce(happened.event)
-        yield dealer
 
 
 def move_behind(event: ev.PublicEvent, active: int) -> tuple[int, mv.RoundMove] | None:

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from mensh_client.plain.commands import AT_A_TABLE, IN_A_REPLAY, recognise
 from mensh_client.plain.describing import prompt_line
 from mensh_client.plain.options import changed_options
-from mensh_client.plain.pages import rule_lines
+from mensh_client.plain.pages import rule_lines, statistics_lines
 from mensh_client.plain.places import read_cards
 from mensh_client.plain.reading import read_move, spell
+from mensh_client.review.stats import Stats
 from mensh_client.words.language import LANGUAGES
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import owes_move
@@ -143,3 +144,17 @@ def test_the_rules_are_read_out_without_markdown(language):
         lines = rule_lines()
     assert len(lines) > 50
     assert not [line for line in lines if not line or {*line} & {*"*|\n"} or line[0] in "#-"]
+
+
+def test_statistics_are_read_out_with_their_trend():
+    stats = Stats(6, 2, 7.5, 4, 3, 1200.4, 2, 1, scores=[20, 9, 6, 5, 3, 2])
+    assert statistics_lines(stats) == [
+        "Rounds: 6. Wins: 2. Mean score: 7.5.",
+        "Right snaps: 3 of 4.",
+        "Mean reaction: 1200 ms.",
+        "Knocks that held: 1 of 2.",
+        "The trend of your score, oldest first; lower is better:",
+        *("Round 1: 20.", "Round 2: 9.", "Round 3: 6.", "Round 4: 5.", "Rounds 5 to 6: 2.5."),
+    ]
+    with speaking("uk"):
+        assert statistics_lines(stats)[0] == "Раундів: 6. Перемог: 2. Середні очки: 7,5."

@@ -2,10 +2,11 @@
 
 import re
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
-from tests.processes import Lab, command
+from tests.processes import PATIENCE, Lab, command
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "replay-v1.jsonl"
 WORDS = {
@@ -104,3 +105,10 @@ def test_a_damaged_replay_is_one_sentence(lab):
     (path := lab.folder / "cut.jsonl").write_bytes(FIXTURE.read_bytes()[:2000])
     call = command("mensh-client"), "--plain", "--data-dir", lab.folder, "--replay", path
     assert re.search(r"cut.jsonl, line \d+: the replay", lab.failure(*call))
+
+
+def test_when_nobody_reads_the_output_it_ends_quietly(tmp_path):
+    call = command("mensh-client"), "--plain", "--tutorial", "--data-dir", tmp_path
+    with Popen(call, stdin=PIPE, stdout=PIPE, stderr=PIPE) as client:
+        client.stdout.close()
+        assert (client.stderr.read(), client.wait(PATIENCE)) == (b"", 0)

@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import pytest
@@ -186,6 +187,12 @@ async def test_a_turn_that_the_clock_plays_asks_for_nothing(visit):
     script = lambda: table.announce(ev.TimedOut(0)).play(0, draw), lambda: table.play(0, discard)
     lines = await visit(PicturedConnection(table, 0), *script)
     assert lines[0] == "You run out of time." and not [line for line in lines if "Type" in line]
+
+
+async def test_the_table_says_how_much_time_is_left(visit):
+    seat = PicturedConnection(deal("1 2 3 4", "1 2 3 4"), 0)
+    seat.tell(Current({0: 4500}))
+    assert re.fullmatch(r"Seconds left: 4\d{3}\.", (await visit(seat, "table"))[-2])
 
 
 async def test_with_no_answer_from_the_server_the_player_is_told_and_can_still_leave(visit):

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +64,14 @@ def test_the_count_outlives_the_replays_and_takes_a_round_once(tmp_path):
     assert statistics(tmp_path, "Olena").rounds == 1
 
 
+def test_a_ledger_of_version_1_counts(tmp_path):
+    shutil.copy(
+        Path(__file__).parents[2] / "fixtures" / "replay-v1-results.jsonl", tmp_path / LEDGER
+    )
+    stats = statistics(tmp_path, "Player 2")
+    assert (stats.scores, stats.right_snaps, stats.mean_reaction_ms) == ([14], 1, 1348)
+
+
 def test_each_name_has_its_own_record_however_it_is_spelled(tmp_path):
     for number, name in enumerate(["Мар'яна", "Taras", "мар’яна"]):
         record(tmp_path, result(number, name, score=number))
@@ -76,10 +85,11 @@ def test_unreadable_lines_are_reported_and_kept_and_the_rest_count(tmp_path):
         ledger.write('{"version":1,"name":"Ол'.encode()[:-1])
     record(tmp_path, result(1))
     record(tmp_path, result(2, version=2))
+    record(tmp_path, result(3, score=10**400))
     before = (tmp_path / LEDGER).read_bytes()
     stats = statistics(tmp_path, "Olena")
     assert stats.rounds == 2
-    assert (stats.problem.details["line"], stats.problem.details["count"]) == (2, 2)
+    assert (stats.problem.details["line"], stats.problem.details["count"]) == (2, 3)
     assert (tmp_path / LEDGER).read_bytes() == before
 
 
