@@ -41,6 +41,8 @@ class Doorway:
     ) -> None:
         self.wishes = wishes
         self.settings = settings
+        self.unsaved: Problem | None = None
+        """Why a round's replay was lost, to be told on the way out."""
         self._warmed_up = warmed_up
         self._known = KnownServers(wishes.data_dir)
         self._remembered_name = settings.values.name
@@ -112,8 +114,10 @@ class Doorway:
             from mensh_client.review.replay import save
 
             # A full disk costs the replay, and must not cost the game too.
-            with contextlib.suppress(Problem):
+            try:
                 save(self.wishes.data_dir, me.id, checked)
+            except Problem as problem:
+                self.unsaved = problem
 
         connection = LiveConnection(me, server.broker, server.advert, request, keep)
         await connection.open()
