@@ -57,6 +57,9 @@ class Shell(App[Problem | None]):
         return [*super().get_line_filters(), *[self._ascii_filter] * self.is_ascii]
 
     async def on_event(self, event: events.Event) -> None:
+        # It would take the focus from a question, and in a browser never give it back.
+        if isinstance(event, events.AppBlur):
+            return
         if isinstance(event, events.Key) and not event.is_forwarded:
             key = key_name(event.key, event.character)
             if is_modifier(key):

@@ -23,6 +23,9 @@ class Clock:
     def __call__(self):
         return self.now
 
+    def wait(self, seconds):
+        self.now += seconds
+
 
 class FakeTable:
     """A `Connection` for one player. The test moves for the other people; bots move in `wait`."""

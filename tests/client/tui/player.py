@@ -24,10 +24,6 @@ class Player:
     def canvas(self):
         return self.app.screen.easel.canvas
 
-    @property
-    def scene(self):
-        return self.app.screen.sitting.scene(self.table.clock())
-
     def strips(self):
         with self.app._context():
             visible_screen_stack.set(self.app._background_screens)
@@ -52,7 +48,7 @@ class Player:
     def _is_busy(self):
         screens = self.app.screen_stack
         nodes = [self.app, *(node for s in screens for node in s.walk_children(with_self=True))]
-        is_listening = any(isinstance(screen, TableScreen) for screen in screens)
+        is_listening = self.app._connection is self.table
         is_ours = is_listening and not self.table.is_closed and not self.table.queue.empty()
         has_mail = any(node.message_queue_size or node._next_callbacks for node in nodes)
         return is_ours or has_mail or self._is_laying_out()
@@ -85,6 +81,10 @@ class Player:
 
     async def type(self, text):
         await self.press(*("space" if key == " " else key for key in text), "enter", gap=0.2)
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.press("enter")
 
     def where(self, target):
         """The middle of a card or of a key's button; else of those words on the screen."""
@@ -125,11 +125,12 @@ async def arriving(doorway, size=(80, 24), language="en", is_visitor=False, repl
         speak("en")
 
 
+def wishes_for(folder, **wishes):
+    return Wishes(data_dir=folder, **{"name": "Olena", "still": True, **wishes})
+
+
 @asynccontextmanager
 async def sitting(table, folder, size=(80, 24), language="en", **wishes):
-    doorway = FakeDoorway(
-        Wishes(data_dir=folder, **{"name": "Olena", "still": True, **wishes}), table
-    )
-    async with arriving(doorway, size, language) as player:
+    async with arriving(FakeDoorway(wishes_for(folder, **wishes), table), size, language) as player:
         await player.until(lambda: isinstance(player.app.screen, TableScreen))
         yield player

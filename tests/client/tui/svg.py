@@ -1,5 +1,6 @@
 """The screen as an SVG that needs no particular font: blocks and lines are drawn as shapes."""
 
+import re
 from collections import defaultdict
 from html import escape
 
@@ -21,6 +22,8 @@ _STROKES = {
     "┛╝": "m0 10h5v-10",
 }
 _LINES = {glyph: stroke for glyphs, stroke in _STROKES.items() for glyph in glyphs}
+_LETTER = "[^ {}]".format("".join([*_BLOCKS, *_LINES]))
+_WORDS = re.compile(f"{_LETTER}+( {_LETTER}+)*")
 
 
 def svg_of(strips, title="Менше п'яти"):
@@ -30,21 +33,14 @@ def svg_of(strips, title="Менше п'яти"):
         for text, style, _control in strip.simplify():
             ink, paper = _colours(style)
             papers[paper] += _box(x, y, cell_len(text) * WIDE, HIGH)
-            letters, columns = "", []
+            texts += _texts(text, x, y, ink, bool(style and style.bold))
             for glyph in text:
                 if glyph in _BLOCKS:
                     top, bottom = (eighths * HIGH / 8 for eighths in _BLOCKS[glyph])
                     blocks[ink] += _box(x, y + top, WIDE, bottom - top)
                 elif glyph in _LINES:
                     lines[ink, _pen(glyph)] += f"M{x} {y}{_LINES[glyph]}"
-                elif glyph != " ":
-                    letters += glyph
-                    columns.append(str(x))
                 x += cell_len(glyph) * WIDE
-            if letters:
-                bold = ' font-weight="bold"' * bool(style and style.bold)
-                place = f'x="{" ".join(columns)}" y="{y + 15}"'
-                texts.append(f'<text {place} fill="{ink}"{bold}>{escape(letters)}</text>')
     width, height = strips[0].cell_length * WIDE + 2 * MARGIN, len(strips) * HIGH + 2 * MARGIN
     fills = [*papers.items(), *blocks.items()]
     return "\n".join(
@@ -61,6 +57,13 @@ def svg_of(strips, title="Менше п'яти"):
             "</g></svg>\n",
         ]
     )
+
+
+def _texts(text, x, y, ink, is_bold):
+    for words in _WORDS.finditer(text):
+        left, length = x + cell_len(text[: words.start()]) * WIDE, cell_len(words[0]) * WIDE
+        looks = f'fill="{ink}"' + ' font-weight="bold"' * is_bold
+        yield f'<text x="{left}" y="{y + 15}" textLength="{length}" {looks}>{escape(words[0])}</text>'
 
 
 def _colours(style):

@@ -6,7 +6,7 @@ from textual.filter import LineFilter
 
 _PLAIN = {
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼",
-    "#": "┏┓┗┛┃╔╗╚╝║█■▀▄▁▂▃▅▆▇▉▊▋▌▍▎▏▐",
+    "#": "┏┓┗┛┃╔╗╚╝║█▀▄▁▂▃▅▆▇▉▊▋▌▍▎▏▐",
     "-": "─╌–—−▔",
     "=": "━═╸Σ",
     "|": "│",
@@ -14,6 +14,7 @@ _PLAIN = {
     ".": "·…",
     "*": "★◆•▪‣⭑◦",
     "O": "●",
+    "%": "■",
     "^": "▲↑",
     "v": "↓✓",
     "<": "‹←",
@@ -33,4 +34,11 @@ class AsciiFilter(LineFilter):
     """Letters stay: a name or a language is the player's own choice."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(_TABLE), style, None) for text, style, _ in segments]
+        return [Segment(_plain(text), style, None) for text, style, _ in segments]
+
+
+def _plain(text: str) -> str:
+    """A shape with room beside it is drawn with two characters."""
+    for shape, drawing in (("● ", "()"), ("▲ ", "/\\"), ("■ ", "[]")):
+        text = text.replace(shape, drawing)
+    return text.translate(_TABLE)

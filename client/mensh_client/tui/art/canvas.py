@@ -79,6 +79,8 @@ class Canvas:
         # Half a wide character would shift the rest of its line.
         if cuts_left:
             row[start - 1] = (" ", row[start - 1][1])
+        if not row[start][0]:
+            row[start] = (" ", row[start][1])
         if end < len(row) and not row[end][0]:
             row[end] = (" ", row[end][1])
         if end - x < len(run) and not run[end - x][0]:

@@ -12,7 +12,7 @@ from textual.geometry import Region, Size
 from mensh_client.tui.art import pixels as px
 from mensh_client.tui.art.canvas import DOUBLE, HEAVY, THIN, Canvas, Pen, Sprite
 from mensh_client.tui.art.palette import DARK_INK, FACE_COLOURS, LIGHT_INK, Look
-from mensh_protocol.game.cards import Face
+from mensh_protocol.game.cards import FACES, Face
 
 SHAPES: dict[Face, str] = {"circle": "●", "triangle": "▲", "square": "■"}
 _GLOWS = {"aim": "#ffd050", "snap": "#ff8a7a", "chosen": "#ffffff"}
@@ -84,8 +84,9 @@ def _face(canvas: Canvas, art: CardArt, face: Face, ground: str) -> None:
         canvas.centre(canvas.area, max(1, height // 2), symbol(face), pen)
     inset = 1 if width >= 11 else 0
     if is_drawn:
-        canvas.text(inset, 1, symbol(face), pen)
-    corner = worth or (face if height >= 8 else "")
+        is_crowded = face in SHAPES and height < 8
+        canvas.text(inset, height - 1 if is_crowded else 1, symbol(face), pen)
+    corner = worth or (symbol(face) if height >= 8 else "")
     if corner and height >= 3:
         canvas.text(width - inset - len(corner), height - 1, corner, pen)
     if art.glow and height >= 3:
@@ -111,7 +112,7 @@ def _back(canvas: Canvas, art: CardArt, look: Look, ground: str) -> None:
         _band(canvas, art.label, glow)
     else:
         canvas.centre(canvas.area, height - 1, _fit(art.label, width), Pen(palette.label, colour))
-    if art.note:
+    if art.note and not (glow and height < 3):
         note = art.note[:width].center(min(width, 5))
         canvas.centre(canvas.area, middle, note, Pen(LIGHT_INK, colour, bold=True))
     if art.aid:
@@ -167,8 +168,9 @@ def _back_colour(art: CardArt, look: Look) -> str:
 
 def _fit(label: str, width: int) -> str:
     """`[b3]` shrinks to `b3`, and nothing ever to a bare digit."""
-    choices = (label, label.strip("[]›‹"), "#" + label.strip("[]›‹"), "*" if "[" in label else "#")
-    return next(text for text in choices if len(text) <= width and not text.isdigit())
+    keys, sign = label.strip("[]›‹#"), "#" if label.startswith("#") else "*"
+    choices = (label, keys, sign + keys, sign)
+    return next(text for text in choices if len(text) <= width and text not in FACES)
 
 
 def _blend(colour: str, other: str, share: float) -> str:

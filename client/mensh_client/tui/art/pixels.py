@@ -35,14 +35,14 @@ SMALL_FONT, LARGE_FONT = _font(_SMALL), _font(_LARGE)
 
 # The eight-pointed star of Ukrainian embroidery, in three sizes. `o` is the knot.
 SMALL_STAR: Glyph = ("..#..", ".#.#.", "#.o.#", ".#.#.", "..#..")
-STAR: Glyph = ("..#.#..", "..###..", "##.o.##", ".#ooo#.", "##.o.##", "..###..", "..#.#..")
+STAR: Glyph = ("..#.#..", "..###..", "##.#.##", ".##o##.", "##.#.##", "..###..", "..#.#..")
 LARGE_STAR: Glyph = (
     "..#...#..",
     "..##.##..",
     "##.#.#.##",
-    ".##.o.##.",
-    "...ooo...",
-    ".##.o.##.",
+    ".##o.o##.",
+    "...#o#...",
+    ".##o.o##.",
     "##.#.#.##",
     "..##.##..",
     "..#...#..",

@@ -1,12 +1,12 @@
 """The log. It keeps events, not sentences, so that it can change language with the player."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 
-from mensh_client.tui.play.lines import Line, Tone
+from mensh_client.tui.play.lines import Line, Teller, Tone
 from mensh_client.words.language import Language, spoken
 from mensh_client.words.narration import narrate
 from mensh_protocol.game import events as ev
@@ -17,10 +17,10 @@ KEPT_LINES = 200
 
 @dataclass(slots=True)
 class _Entry:
-    tell: Callable[[], str | None]
+    tell: Teller
     tone: Tone
     is_result: bool = False
-    told: dict[Language, str | None] = field(default_factory=dict)
+    told: dict[Language, str] = field(default_factory=dict)
 
 
 class Journal:
@@ -31,18 +31,22 @@ class Journal:
     def scroll(self, back: int) -> None:
         self._scrolled = max(0, min(self._scrolled + back, len(self._entries) - 2))
 
-    def note(self, tell: Callable[[], str], tone: Tone) -> None:
+    def note(self, tell: Teller, tone: Tone) -> None:
         self._entries.append(_Entry(tell, tone))
 
-    def record(self, event: ev.PublicEvent, table: PublicTable, me: int | None) -> None:
+    def record(self, event: ev.PublicEvent, table: PublicTable, me: int | None) -> Teller:
         """Call it before the table takes the event."""
         # The table itself shows these, and a short log has no room for them.
         if isinstance(event, ev.Turn | ev.Drew | ev.Held | ev.Readied):
-            return
+            return str
         before = deepcopy(table, {id(table.room): table.room})
+
+        def tell() -> str:
+            return narrate(event, before, me) or ""
+
+        self._entries.append(_Entry(tell, tone_of(event), isinstance(event, ev.Ended)))
         self._scrolled = 0
-        is_result = isinstance(event, ev.Ended)
-        self._entries.append(_Entry(lambda: narrate(event, before, me), tone_of(event), is_result))
+        return tell
 
     def lines(self, keep_suspense: bool = False) -> Iterator[Line]:
         """Newest first. With `keep_suspense` the last round's result is left out."""

@@ -1,8 +1,11 @@
 """Words on their way to the screen."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 Tone: TypeAlias = Literal["plain", "faint", "mine", "good", "bad", "chat"]
+Teller: TypeAlias = Callable[[], str]
+"""Words that are put together when shown, in the language of that moment."""
 
 
 class Line(NamedTuple):

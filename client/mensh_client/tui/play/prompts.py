@@ -65,9 +65,9 @@ def _between_rounds(sitting: Sitting) -> Line:
 
 
 def _after_round(sitting: Sitting, now: float) -> Prompt:
-    if sitting.stage.is_revealing(now):
-        return Prompt(Line(_("Cards up!"), "mine"), [Chip("escape", _("skip"))])
     chips = [Chip("space", _("next round"))] * sitting.may(mv.Start())
+    if sitting.stage.is_revealing(now):
+        return Prompt(Line(_("Cards up!"), "mine"), [*chips, Chip("escape", _("skip"))])
     chips += [Chip("v", _("review"))] * (sitting.checked is not None)
     chips += [Chip("i", _("statistics")), Chip("o", _("table"))]
     return Prompt(_between_rounds(sitting), chips)
@@ -158,6 +158,7 @@ def _card_chips(controls: Controls, verb: str) -> list[Chip]:
     ranges = []
     for is_mine in (True, False):
         group = [card for card in cards if (card[0] == controls.seat) == is_mine]
-        if keys := [key for card in group if (key := card_keys(card, controls.seat))]:
+        if keys := [card_keys(card, controls.seat) for card in group if card[1] < 10]:
             ranges.append("-".join(dict.fromkeys([keys[0], keys[-1]])))
+    ranges += ["←→"] * any(slot >= 10 for _seat, slot in cards)
     return [Chip(None, verb, " ".join(ranges))] if ranges else []

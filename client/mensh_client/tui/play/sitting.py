@@ -1,15 +1,15 @@
 """One player's time at one table: news goes in, and scenes come out."""
 
-from collections.abc import Callable
+from copy import copy
 
 from mensh_client.session import news as nw
 from mensh_client.tui.play.controls import Controls
 from mensh_client.tui.play.journal import Journal
-from mensh_client.tui.play.lines import Line, Tone
+from mensh_client.tui.play.lines import Line, Teller, Tone
 from mensh_client.tui.play.scene import Place, Scene
 from mensh_client.tui.play.stage import Stage
 from mensh_client.words.language import _
-from mensh_client.words.narration import contact_line, fairness_line, narrate, refusal_line
+from mensh_client.words.narration import contact_line, fairness_line, refusal_line
 from mensh_client.words.terms import power_line
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
@@ -40,10 +40,11 @@ class Sitting:
         self.is_current = False
         """False while the past is being told."""
         self.checked: nw.RoundChecked | None = None
+        self._at_the_end: PublicTable | None = None
         self._outpaced_at = float("-inf")
         self._deadlines: dict[int, float] = {}
-        self._notice: tuple[Callable[[], str], Tone, float] | None = None
-        self._result: Callable[[], str | None] = lambda: None
+        self._notice: tuple[Teller, Tone, float] | None = None
+        self._result: Teller = str
 
     @property
     def table(self) -> PublicTable:
@@ -59,11 +60,8 @@ class Sitting:
 
     @property
     def round(self) -> Round | None:
-        """The round on the table. A finished one lies there until the seats change."""
-        round = self.table.round
-        if round and round.result and round.names != self.table.room.names[: round.seats]:
-            return None
-        return round
+        """The round being played, or the last one, which lies there until the next deal."""
+        return self.table.round
 
     @property
     def in_lobby(self) -> bool:
@@ -95,7 +93,7 @@ class Sitting:
                 tone: Tone = "good" if contact == "online" else "bad"
                 self.journal.note(lambda: contact_line(contact), tone)
 
-    def notify(self, tell: Callable[[], str], tone: Tone, now: float) -> None:
+    def notify(self, tell: Teller, tone: Tone, now: float) -> None:
         self._notice = tell, tone, now + NOTICE
 
     def notice(self, now: float) -> Line | None:
@@ -116,7 +114,9 @@ class Sitting:
         return min((at for at in moments if at and at > now), default=None)
 
     def scene(self, now: float) -> Scene:
-        scene = Scene(self.table, self.seat, drawn=self.view.holding)
+        # Seats may be given up as soon as a round ends; its cards stay where they lay.
+        table = self.table if self.in_lobby else self._at_the_end or self.table
+        scene = Scene(table, table.room.seat_of(self.player), drawn=self.view.holding)
         scene.log = list(self.journal.lines(keep_suspense=self.stage.is_revealing(now)))
         if round := self.round:
             self._show_faces(scene, round)
@@ -127,25 +127,26 @@ class Sitting:
 
     def _observe(self, happened: ev.Happened, now: float) -> None:
         event, table, me = happened.event, self.table, self.seat
-        self.journal.record(event, table, me)
-        before = PublicTable(room=table.room)
+        tell = self.journal.record(event, table, me)
         self.view.observe(happened)
         self.controls.seat = self.seat
         self.controls.observe(event, now)
         match event:
             case ev.Dealt(salts=salts):
-                self.stage, self.checked, self._notice = Stage(), None, None
+                self.stage = Stage()
+                self.checked = self._notice = self._at_the_end = None
                 self.wants_lobby = self.shows_hints = False
                 if me is not None and salts[me : me + 1] == (None,):
                     self.journal.note(_skipped_line, "bad")
             case ev.Ended():
-                self._result = lambda: narrate(event, before, me)
+                self._at_the_end = copy(table)
+                self._result = tell
             case ev.Looked(card=card) if table.round:
                 for secret in happened.secrets:
                     self.stage.glimpse(table.round.tags[card], secret.face, now)
             case ev.Outpaced() | ev.Knocked() | ev.TimedOut() | ev.Released() if self.is_current:
-                if narrate(event, before, me):
-                    self.notify(lambda: narrate(event, before, me) or "", "mine", now)
+                if tell():
+                    self.notify(tell, "mine", now)
         if isinstance(event, ev.Outpaced) and event.seat == me:
             self._outpaced_at = now
         if self.is_current and table.round:
@@ -179,13 +180,15 @@ class Sitting:
 
     def _remarks(self, scene: Scene, round: Round, now: float) -> list[Line]:
         if scene.is_decided:
-            lines = [Line(self._result() or "", "mine")]
+            lines = [Line(self._result(), "mine")]
             if self.checked:
                 tone: Tone = "bad" if self.checked.fairness == "mismatch" else "faint"
                 lines.append(Line(fairness_line(self.checked.fairness), tone))
             return lines
         if notice := self.notice(now):
             return [notice]
+        if self.table.room.paused:
+            return [Line(_("The game is paused."), "mine")]
         if scene.drawn and (power := power_line(scene.drawn)):
             return [Line(_("If you discard it:"), "faint"), Line(power)]
         if round.power and round.top and round.active is not None:

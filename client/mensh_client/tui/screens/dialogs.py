@@ -97,8 +97,9 @@ class Ask(Dialog[Answer]):
         parse: Callable[[str], Answer],
         value: str = "",
         secret: bool = False,
+        back: str | None = None,
     ) -> None:
-        super().__init__(title, text)
+        super().__init__(title, text, back)
         self._parse = parse
         self._input = text_input(value, secret=secret, limit=1000)
 

@@ -49,7 +49,8 @@ class Reception:
             return await self._tutorial()
         if wishes.bots:
             return await self.against_bots(wishes.bots)
-        if self._doorway.name is None and not await self._ask_name(_("What is your name?")):
+        question = _("What is your name?")
+        if self._doorway.name is None and not await self._ask_name(question, _("quit")):
             return None
         return await self._search(wishes.broker) or await self.offer_ways()
 
@@ -177,8 +178,8 @@ class Reception:
                 invitation = None if self._app.is_visitor else server.invitation
                 return Admission(connection, Venue(True, invitation, is_mine))
 
-    async def _ask_name(self, text: str) -> bool:
-        name = await self._ask(Ask(_("Welcome"), text, clean_name))
+    async def _ask_name(self, text: str, back: str | None = None) -> bool:
+        name = await self._ask(Ask(_("Welcome"), text, clean_name, back=back))
         if name:
             self._doorway.wishes = replace(self._doorway.wishes, name=None)
             self._app.settings.values.name = name
@@ -187,6 +188,7 @@ class Reception:
 
     async def _ask(self, dialog: Dialog[Answer]) -> Answer | None:
         self._entrance.say()
+        dialog.styles.padding = (0, 0, max(0, self._app.size.height - 28) // 2, 0)
         return await self._app.push_screen_wait(dialog.add_class("low"))
 
 

@@ -1,10 +1,12 @@
 """The keys and the rules, to read and scroll."""
 
+from rich.markdown import Markdown
+from rich.theme import Theme
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.widgets import Markdown
+from textual.widgets import Static
 
 from mensh_client.tui.play.keys import key_name
 from mensh_client.tui.screens.dialogs import Dialog
@@ -13,11 +15,21 @@ from mensh_client.words.language import _
 
 
 class RulesScreen(Dialog[None]):
+    """Rich's Markdown in one widget: Textual's own holds up the game for most of a second."""
+
     def compose(self) -> ComposeResult:
+        colours = self.app.current_theme
+        styles = dict.fromkeys(("h1", "h2", "h3", "table.header"), f"bold {colours.accent}")
+        styles |= dict.fromkeys(("table.border", "block_quote", "code"), f"{colours.secondary}")
+        theme = Theme({f"markdown.{part}": style for part, style in styles.items()})
+        self.app.console.push_theme(theme)
         with VerticalScroll(id="box") as box:
             box.border_title = Content(self._title)
             box.border_subtitle = Content(_("↑↓ scroll · Esc back"))
-            yield Markdown(self._text, open_links=False)
+            yield Static(Markdown(self._text, hyperlinks=False))
+
+    def on_unmount(self) -> None:
+        self.app.console.pop_theme()
 
     def on_key(self, event: events.Key) -> None:
         if key_name(event.key, event.character) in ("?", "q"):
@@ -38,5 +50,6 @@ def rules_screen() -> RulesScreen:
         (_("Right click"), _("snap, at any time")),
         ("h t o l m", _("hint card, chat, table, language, menu")),
     ]
-    table = "\n".join(f"- `{key}` {meaning}" for key, meaning in keys)
-    return RulesScreen(_("Rules and keys"), "\n\n".join(["## " + _("Keys"), table, rules()]))
+    rows = [(_("Key"), _("What it does")), ("-", "-"), *keys]
+    table = "\n".join(f"| {key} | {meaning} |" for key, meaning in rows)
+    return RulesScreen(_("Rules and keys"), "\n\n".join([rules(), "## " + _("Keys"), table]))

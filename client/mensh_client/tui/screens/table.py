@@ -75,8 +75,9 @@ class TableScreen(Page[None]):
             if sitting.controls.owed:
                 self.app.ring()
                 sitting.wants_lobby = False
-                if isinstance(self.app.screen, Page):
-                    self.pop_until_active()
+                # A review or the statistics give way; a question that is being answered does not.
+                if self.app.screen is not self and isinstance(self.app.screen, Page):
+                    self.app.screen.dismiss()
         self.redraw()
 
     def _part(self, parting: Parting) -> None:
@@ -192,9 +193,11 @@ class TableScreen(Page[None]):
         self.set_focus(None)
 
     def on_key(self, event: events.Key) -> None:
-        """Keys typed hard on the heels of `t` come here, not to the chat line."""
-        if self._chat.display and event.is_printable and event.character:
-            self._chat.insert_text_at_cursor(event.character)
+        """Keys typed hard on the heels of `t`, or after a click, are still part of the chat."""
+        if self._chat.display:
+            self.set_focus(self._chat)
+            if event.is_printable and event.character:
+                self._chat.insert_text_at_cursor(event.character)
 
     def on_input_submitted(self) -> None:
         if text := printable(self._chat.value):

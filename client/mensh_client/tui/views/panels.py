@@ -14,7 +14,7 @@ from mensh_client.words.language import _
 from mensh_protocol.game.options import Options
 
 SMALLEST = Size(80, 24)
-CLOCK_WIDTH = 16
+CLOCK_WIDTH = 13
 HURRY = 10
 
 
@@ -43,12 +43,11 @@ def draw_title(canvas: Canvas, palette: Palette, parts: Sequence[str], chips: li
         start, x = x, canvas.text(x, 0, _cap(chip), palette.on_bar(palette.gold, bold=True))
         x = canvas.text(x, 0, f" {chip.text}  ", palette.on_bar(palette.faint))
         canvas.offer(Region(start, 0, x - start - 2, 1), chip.key or "")
-    details, x = " · ".join(filter(None, parts)), 1
-    name = _("Low Five")
-    if width_of(f"{name} · {details}") < right - 2:
-        x = canvas.text(x, 0, name, palette.on_bar(palette.gold, bold=True))
-        details = details and f" · {details}"
-    canvas.text(x, 0, details, palette.on_bar(), width=right - x - 2)
+    x = canvas.text(1, 0, _("Low Five"), palette.on_bar(palette.gold, bold=True))
+    for number, part in enumerate(filter(None, parts)):
+        if number and x + width_of(part) + 4 > right:
+            break
+        x = canvas.text(x, 0, f" · {part}", palette.on_bar(), width=right - x - 1)
 
 
 def draw_prompt(canvas: Canvas, palette: Palette, prompt: Prompt) -> None:
@@ -62,9 +61,10 @@ def draw_prompt(canvas: Canvas, palette: Palette, prompt: Prompt) -> None:
         start = x
         if cap := _cap(chip):
             x = canvas.text(x, y + 1, f" {cap} ", palette.badge(palette.faint))
-        x = canvas.text(x, y + 1, f" {chip.text}  ", palette.on_bar())
+        x = canvas.text(x, y + 1, f" {chip.text}", palette.on_bar())
         if chip.key:
-            canvas.offer(Region(start, y + 1, x - start - 1, 1), chip.key)
+            canvas.offer(Region(start, y + 1, x - start, 1), chip.key)
+        x += 1 if len(prompt.chips) > 3 and width < 100 else 2
 
 
 def clock_area(canvas: Canvas) -> Region:
@@ -74,7 +74,8 @@ def clock_area(canvas: Canvas) -> Region:
 def draw_clock(canvas: Canvas, palette: Palette, left: float, limit: int, is_mine: bool) -> None:
     area, seconds = clock_area(canvas), ceil(left)
     ink = (palette.bad if seconds <= HURRY else palette.gold) if is_mine else palette.faint
-    text = _("{count} s").format(count=seconds).rjust(6)
+    text = _("{count} s").format(count=seconds)
+    text = f" {text:>4}"
     track = area.width - width_of(text)
     full = min(track, ceil(track * seconds / max(limit, 1)))
     x = canvas.text(area.x, area.y, "━" * full, palette.on_bar(ink))

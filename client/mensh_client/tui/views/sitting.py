@@ -47,7 +47,7 @@ def draw_clock(canvas: Canvas, look: Look, sitting: Sitting, now: float) -> None
 def _title(sitting: Sitting) -> list[str]:
     room = sitting.table.room
     if sitting.round is None:
-        return [sitting.server_name, sitting.table_name]
+        return [sitting.table_name, sitting.server_name]
     is_live = sitting.table.live_round is not None
     if room.options.match:
         text = _("round {number} of {of}")

@@ -1,6 +1,6 @@
 """A player's record: four figures, and a chart of their scores."""
 
-from math import ceil
+from math import ceil, floor
 
 from textual.geometry import Region
 
@@ -38,7 +38,7 @@ def _draw_figures(canvas: Canvas, palette: Palette, area: Region, stats: Stats) 
         counts = _("{part} of {whole}").format(part=part, whole=whole)
         return f"{part / whole:.0%}" if whole else "–", counts
 
-    rounds = ngettext("{count} round played", "{count} rounds played", stats.rounds)
+    rounds = ngettext("{count} round", "{count} rounds", stats.rounds)
     mean = f"{stats.mean_score:.1f}".replace(".", "," if spoken() == "uk" else ".")
     ms = stats.mean_reaction_ms
     figures = [
@@ -64,18 +64,18 @@ def _draw_chart(canvas: Canvas, palette: Palette, area: Region, scores: list[int
     area = panels.draw_heading(canvas, palette, area, heading, palette.felt)
     plot = area.shrink((1, 0, 2, _AXIS))
     runs = trend(scores, plot.width // 2)
-    floor = min(0, *(int(mean) - 1 for _run, mean in runs if mean < 0), 0)
+    low = min(0, *(floor(mean) for _run, mean in runs))
     top = max(2 * KNOCK_LIMIT, *(ceil(mean) for _run, mean in runs))
     for y in range(plot.y, plot.bottom):
         canvas.text(plot.x - 1, y, "│", palette.on_felt(palette.line))
     canvas.text(plot.x - 1, plot.bottom, "╰" + "─" * plot.width, palette.on_felt(palette.line))
-    for value, y in ((top, plot.y), ((top + floor) // 2, plot.y + plot.height // 2)):
+    for value, y in ((top, plot.y), ((top + low) // 2, plot.y + plot.height // 2)):
         canvas.text(area.x, y, f"{value:3}", faint)
-    canvas.text(area.x, plot.bottom, f"{floor:3}", faint)
+    canvas.text(area.x, plot.bottom, f"{low:3}", faint)
     pitch = min(6, plot.width // len(runs))
     for number, (run, mean) in enumerate(runs):
         x = plot.x + 1 + number * pitch
-        eighths = max(1, round((mean - floor) / (top - floor) * plot.height * 8))
+        eighths = max(1, round((mean - low) / (top - low) * plot.height * 8))
         pen = palette.on_felt(palette.good if mean <= KNOCK_LIMIT else palette.seats[0])
         for level in range(ceil(eighths / 8)):
             block = _EIGHTHS[min(8, eighths - 8 * level)]

@@ -33,7 +33,7 @@ def draw_table(canvas: Canvas, look: Look, scene: Scene, round: Round) -> None:
         panels.draw_lines(canvas, palette, plan.remarks, scene.remarks, palette.felt, is_below)
     _draw_words(canvas, look, plan, scene, round)
     for moving in scene.moving:
-        _draw_moving(canvas, look, plan, moving)
+        _draw_moving(canvas, look, plan, scene, moving)
     if scene.confetti is not None and round.result:
         for seat in round.result.winners:
             _draw_confetti(canvas, look, plan, seat, scene.confetti)
@@ -115,7 +115,7 @@ def _draw_words(canvas: Canvas, look: Look, plan: Plan, scene: Scene, round: Rou
     panels.draw_log(canvas, palette, log, scene.log, paper)
 
 
-def _draw_moving(canvas: Canvas, look: Look, plan: Plan, moving: Moving) -> None:
+def _draw_moving(canvas: Canvas, look: Look, plan: Plan, scene: Scene, moving: Moving) -> None:
     if moving.progress < 0:
         return
     source, target = plan.places[moving.source], plan.places[moving.target]
@@ -123,7 +123,8 @@ def _draw_moving(canvas: Canvas, look: Look, plan: Plan, moving: Moving) -> None
     size: Size = min(source.size, target.size)
     (x0, y0), (x1, y1) = source.center, target.center
     x, y = x0 + (x1 - x0) * eased - size.width / 2, y0 + (y1 - y0) * eased - size.height / 2
-    art = CardArt(moving.face, tint=None if moving.source == "deck" else look.palette.seats[0])
+    mark = None if isinstance(moving.target, str) else scene.marks.get(moving.target)
+    art = CardArt(moving.face, tint=look.palette.seats[mark.by] if mark else None)
     canvas.stamp(round(x), round(y), card_sprite(art, size, look, look.palette.felt))
 
 
