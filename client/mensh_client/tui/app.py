@@ -42,8 +42,7 @@ class MenshApp(Shell):
         return self._entrance
 
     def on_ready(self) -> None:
-        self.report_settings()
-        self.run_worker(self._live())
+        self.call_after_refresh(self.run_worker, self._live)
 
     async def on_unmount(self) -> None:
         """A closed window keeps its seat."""

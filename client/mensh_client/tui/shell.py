@@ -14,7 +14,7 @@ from textual.theme import Theme
 
 from mensh_client.settings import SettingsFile
 from mensh_client.tui.art.ascii import AsciiFilter
-from mensh_client.tui.art.palette import PALETTES, Look, Palette
+from mensh_client.tui.art.palette import COARSE_PALETTES, PALETTES, Look, Palette
 from mensh_client.tui.play.keys import Repeats, is_modifier, key_name
 from mensh_client.wishes import Wishes
 from mensh_client.words.language import explain, speak, spoken
@@ -46,12 +46,18 @@ class Shell(App[Problem | None]):
         self._reported: Problem | None = None
         for name, palette in PALETTES.items():
             self.register_theme(_theme(name, palette))
-        self.theme = settings.values.theme
+        # Assigning to `theme` would have every stylesheet parsed twice before the first screen.
+        self.set_reactive(App.theme, settings.values.theme)
+        self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
 
     @property
     def look(self) -> Look:
-        return Look(PALETTES[self.settings.values.theme], outlines=self.is_ascii or self.no_color)
+        # With no terminal there is no limit to the colours.
+        colours = "truecolor" if self.is_headless else self.console.color_system
+        palettes = PALETTES if colours == "truecolor" else COARSE_PALETTES
+        is_plain = self.is_ascii or self.no_color or colours not in ("truecolor", "256")
+        return Look(palettes[self.settings.values.theme], outlines=is_plain)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *[self._ascii_filter] * self.is_ascii]
@@ -105,10 +111,16 @@ class Shell(App[Problem | None]):
 
     def remember(self) -> None:
         self.settings.save()
-        self.report_settings()
+        self._report_settings()
         self.restyled.publish(None)
 
-    def report_settings(self) -> None:
+    def on_ready(self) -> None:
+        if self.wishes.language and self.settings.values.language != spoken():
+            self.settings.values.language = spoken()
+            self.settings.save()
+        self._report_settings()
+
+    def _report_settings(self) -> None:
         if self.settings.problem is not self._reported and self.settings.problem:
             self._reported = self.settings.problem
             self.report(self._reported)

@@ -63,7 +63,8 @@ def _texts(text, x, y, ink, is_bold):
     for words in _WORDS.finditer(text):
         left, length = x + cell_len(text[: words.start()]) * WIDE, cell_len(words[0]) * WIDE
         looks = f'fill="{ink}"' + ' font-weight="bold"' * is_bold
-        yield f'<text x="{left}" y="{y + 15}" textLength="{length}" {looks}>{escape(words[0])}</text>'
+        place = f'x="{left}" y="{y + 15}" textLength="{length}"'
+        yield f"<text {place} {looks}>{escape(words[0])}</text>"
 
 
 def _colours(style):

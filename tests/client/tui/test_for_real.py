@@ -102,7 +102,8 @@ def test_a_round_in_chromium_with_a_reload_and_a_namesake(lab):
         olena.sees("Your turn: draw")
         olena.press("k", "y")
         assert taras.next("knocked")["seat"] == 1
-        olena.sees("verified")
+        olena.sees("review")
+        assert taras.of_type("ended")
 
         assert taras.of_type("players")[-1]["names"] == ["Taras", "Olena"]
         assert all(request.startswith((url, "data:")) for request in olena.requests)

@@ -11,8 +11,8 @@ from mensh_client.tui.screens.table import TableScreen
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import bare
-from tests.client.tui.fakes import FakeTable, dealt
-from tests.client.tui.player import sitting
+from tests.client.tui.fakes import FakeDoorway, FakeTable, dealt
+from tests.client.tui.player import arriving, sitting, wishes_for
 from tests.pictures import add_to, discard, draw, give, knock, look, ready, replace, snap, swap
 
 HANDS = ("3 7 ■ 1", "7 0 9 ●")
@@ -160,6 +160,13 @@ async def test_the_language_changes_in_mid_game_log_and_all_and_is_remembered(tm
         assert "Ваш хід" in me.text and "Taras скидає 4" in me.text
     saved = json.loads((tmp_path / "settings.json").read_text())
     assert (saved["language"], saved["theme"]) == ("uk", "light")
+
+
+async def test_a_language_from_the_command_line_is_remembered(tmp_path):
+    doorway = FakeDoorway(wishes_for(tmp_path, language="uk"), dealt(*HANDS))
+    async with arriving(doorway, language="uk") as me:
+        await me.sees("Ваш хід")
+    assert json.loads((tmp_path / "settings.json").read_text())["language"] == "uk"
 
 
 async def test_a_broken_settings_file_is_reported_and_kept(tmp_path):

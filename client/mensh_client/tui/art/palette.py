@@ -1,6 +1,6 @@
 """The two themes. No meaning rests on these colours alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mensh_client.tui.art.canvas import Pen
 from mensh_protocol.game.cards import Face
@@ -90,9 +90,17 @@ PALETTES = {
     ),
 }
 
+# A terminal with 256 colours would round the dark greens to garish ones.
+COARSE_PALETTES = {
+    "dark": replace(
+        PALETTES["dark"], page="#121212", bar="#262626", felt="#1c1c1c", line="#626262"
+    ),
+    "light": replace(PALETTES["light"], page="#ffffff", bar="#dadada", felt="#eeeeee"),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Look:
     palette: Palette
     outlines: bool = False
-    """Cards are drawn with lines, for a terminal with no colour or no block characters."""
+    """Cards are drawn with lines, for a terminal with few colours or no block characters."""

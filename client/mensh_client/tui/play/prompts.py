@@ -90,7 +90,8 @@ def _line(sitting: Sitting, round: Round) -> Line:
         return Line(_ask(sitting, round), "mine")
     if round.held and round.active == me:
         return Line(_("A moment: the others may still snap."))
-    offer = _("Snap a match if you know one.") if controls.can_snap else ""
+    is_one_click = controls.can_snap and not controls.is_aiming
+    offer = _("Know a matching card? Click it to snap.") if is_one_click else ""
     return Line(f"{_waiting(round, me)} {offer}")
 
 

@@ -29,5 +29,7 @@ def teach(lesson: "Lesson", scene: Scene, prompt: Prompt) -> Prompt:
     if isinstance(lesson.move, mv.Snap):
         scene.snapping = True
         line = _("Snap the lit card: click it, or press s and then its keys.")
-        return Prompt(Line(line, "mine"), [chip for chip in prompt.chips if chip.key != "space"])
+        return Prompt(
+            Line(line, "mine"), [chip for chip in prompt.chips if chip.key not in ("space", "k")]
+        )
     return prompt

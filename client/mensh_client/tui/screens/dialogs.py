@@ -31,6 +31,8 @@ class Dialog(ModalScreen[Answer | None], Generic[Answer]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
+            if self.has_class("low"):
+                box.styles.margin = (0, 0, max(0, self.app.size.height - 28) // 2, 0)
             box.border_title = Content(self._title)
             box.border_subtitle = Content(f"Esc {self._back}")
             if self._text:

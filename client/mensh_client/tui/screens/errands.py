@@ -83,4 +83,4 @@ class Errands:
             return ""
         if self._venue.is_shared:
             return _("A stand-in will finish the round with your cards.")
-        return _("This round will be lost.")
+        return _("This round will not be counted.")

@@ -42,6 +42,7 @@ class Page(Screen[Result]):
 
     def on_mount(self) -> None:
         self.app.restyled.subscribe(self, self._restyle)
+        self._paint()
 
     def redraw(self) -> None:
         """Once, however much changes before the screen next has a moment."""
@@ -81,7 +82,7 @@ class Page(Screen[Result]):
     def _paint(self) -> None:
         self._is_stale = False
         palette = self.app.look.palette
-        canvas = Canvas(*self.easel.size, palette.on_page())
+        canvas = Canvas(*(self.easel.size or self.app.size), palette.on_page())
         self.is_too_small = draw_too_small(canvas, palette)
         if not self.is_too_small:
             self.draw(canvas)

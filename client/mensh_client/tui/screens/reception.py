@@ -188,7 +188,6 @@ class Reception:
 
     async def _ask(self, dialog: Dialog[Answer]) -> Answer | None:
         self._entrance.say()
-        dialog.styles.padding = (0, 0, max(0, self._app.size.height - 28) // 2, 0)
         return await self._app.push_screen_wait(dialog.add_class("low"))
 
 

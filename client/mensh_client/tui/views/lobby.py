@@ -22,7 +22,7 @@ def draw_lobby(canvas: Canvas, palette: Palette, scene: Scene, may_edit: bool) -
     canvas.fill(body, palette.on_felt())
     side = max(0, body.width - WIDEST) // 2
     body = body.shrink((max(0, body.height - 24) // 6, side, 0, side))
-    roomy = body.height >= 30
+    roomy = body.height >= 33 and body.width >= WIDEST
     top, rest = body.split_horizontal(17 if roomy else 11)
     seats, options = top.split_vertical(top.width * 2 // 5)
     pitch = 1 + roomy
@@ -35,6 +35,11 @@ def draw_lobby(canvas: Canvas, palette: Palette, scene: Scene, may_edit: bool) -
     if room.options.custom_deck:
         remarks.append(Line(": ".join(option_lines(room.options)[0])))
     rest = panels.draw_lines(canvas, palette, rest, remarks, palette.felt, centred=False)
+    if roomy:
+        rest, hints = rest.shrink((1, 0, 0, 0)).split_vertical(rest.width // 2)
+        hints = hints.shrink((0, 0, 0, 3))
+        hints = panels.draw_heading(canvas, palette, hints, _("Hint card"), palette.felt)
+        panels.draw_hint_card(canvas, palette, hints, room.options, palette.felt)
     if rest.height > 1:
         rest = panels.draw_heading(canvas, palette, rest, _("Log"), palette.felt)
         panels.draw_log(canvas, palette, rest, scene.log, palette.felt)

@@ -117,7 +117,9 @@ def draw_log(canvas: Canvas, palette: Palette, area: Region, log: list[Line], pa
         canvas.text(area.x, y, text, pen)
 
 
-def draw_hint_card(canvas: Canvas, palette: Palette, area: Region, options: Options) -> Region:
+def draw_hint_card(
+    canvas: Canvas, palette: Palette, area: Region, options: Options, paper: str
+) -> Region:
     """Returns what is left of the area below it."""
     indent = 8
     for faces, text in hint_card(options):
@@ -125,10 +127,10 @@ def draw_hint_card(canvas: Canvas, palette: Palette, area: Region, options: Opti
             break
         if len(faces) > 2:
             ends = (faces[0], faces[-1])
-            canvas.text(area.x + 3, area.y, "-", palette.on_page(palette.faint))
+            canvas.text(area.x + 3, area.y, "-", Pen(palette.faint, paper))
         for number, face in enumerate(ends if len(faces) > 2 else faces):
             canvas.text(area.x + 4 * number, area.y, f" {symbol(face)} ", face_pen(face))
-        rest = canvas.paragraph(area.shrink((0, 0, 0, indent)), text, palette.on_page())
+        rest = canvas.paragraph(area.shrink((0, 0, 0, indent)), text, Pen(palette.text, paper))
         area = area.shrink((rest.y - area.y, 0, 0, 0))
     return area
 
@@ -141,7 +143,7 @@ def draw_hint_overlay(canvas: Canvas, palette: Palette, options: Options) -> Non
     canvas.fill(area, palette.on_page())
     canvas.frame(area, palette.on_page(palette.gold))
     canvas.text(x + 2, y, " " + _("Hint card") + " ", palette.on_page(palette.gold, bold=True))
-    draw_hint_card(canvas, palette, area.shrink((2, 2, 1, 2)), options)
+    draw_hint_card(canvas, palette, area.shrink((2, 2, 1, 2)), options, palette.page)
     canvas.offer(canvas.area, "h")
 
 

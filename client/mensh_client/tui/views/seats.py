@@ -34,7 +34,7 @@ def draw_seat(
     x = canvas.text(area.x + 1, area.y, f" {SEAT_KEYS[seat]} ", palette.badge(palette.seats[seat]))
     room = area.right - x - 2
     name = round.names[seat]
-    if seat == scene.me and width_of(name) + 12 < room:
+    if seat == scene.me and width_of(name) + 12 < room and name.lower() != _("you"):
         name = _("{name} (you)").format(name=name)
     if tally and room - len(tally) >= 4:
         tally = f" {tally} " if width_of(name + tally) + 4 < room else tally

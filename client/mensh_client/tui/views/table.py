@@ -34,6 +34,11 @@ def draw_table(canvas: Canvas, look: Look, scene: Scene, round: Round) -> None:
     _draw_words(canvas, look, plan, scene, round)
     for moving in scene.moving:
         _draw_moving(canvas, look, plan, scene, moving)
+    # The discard shows at once and nothing hides it: the race to snap has begun.
+    if round.top and not scene.is_decided:
+        pile = plan.places["pile"]
+        art = _face_up(round, round.top)
+        canvas.stamp(pile.x, pile.y, card_sprite(art, pile.size, look, palette.felt))
     if scene.confetti is not None and round.result:
         for seat in round.result.winners:
             _draw_confetti(canvas, look, plan, seat, scene.confetti)
@@ -51,9 +56,6 @@ def _plan(canvas: Canvas, scene: Scene, round: Round) -> Plan:
 def _draw_piles(canvas: Canvas, look: Look, plan: Plan, scene: Scene, round: Round) -> None:
     palette = look.palette
 
-    def face_up(face: Face) -> CardArt:
-        return CardArt(face, round.options.deck[face].points)
-
     def draw(place: Place, art: CardArt | None, caption: str, key: str | None = None) -> None:
         area, pen = plan.places[place], palette.on_felt(palette.faint)
         if art is None:
@@ -70,16 +72,19 @@ def _draw_piles(canvas: Canvas, look: Look, plan: Plan, scene: Scene, round: Rou
 
     deck = CardArt(label=f"×{round.deck}", glow="aim" if "deck" in scene.lit else None)
     draw("deck", deck if round.deck else None, _("deck"), "space")
-    # The discard shows at once, however its card travels: the race to snap has begun.
-    draw("pile", face_up(round.top) if round.top else None, _("discards"), "x")
+    draw("pile", None, _("discards"), "x")
     drawn, holder = None, ""
     if round.drawn is not None and round.active is not None:
         holder = _("drawn") if round.active == scene.me else round.names[round.active]
         if scene.drawn:
-            drawn = face_up(scene.drawn)
+            drawn = _face_up(round, scene.drawn)
         elif all(moving.target != "drawn" for moving in scene.moving):
             drawn = CardArt()
     draw("drawn", drawn, holder)
+
+
+def _face_up(round: Round, face: Face) -> CardArt:
+    return CardArt(face, round.options.deck[face].points)
 
 
 def _draw_result(canvas: Canvas, look: Look, centre: Region, scene: Scene) -> None:
@@ -101,7 +106,7 @@ def _draw_words(canvas: Canvas, look: Look, plan: Plan, scene: Scene, round: Rou
     if plan.hints:
         area = plan.hints.shrink((1, 0, 0, 0))
         area = panels.draw_heading(canvas, palette, area, _("Hint card"), palette.page)
-        rest = panels.draw_hint_card(canvas, palette, area, round.options)
+        rest = panels.draw_hint_card(canvas, palette, area, round.options, palette.page)
         if paper == palette.page:
             log = log.union(rest).shrink((1, 0, 0, 0))
     if scene.lesson:
