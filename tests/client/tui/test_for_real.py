@@ -1,9 +1,11 @@
 """The screen against real server processes: in this process, and in a real browser."""
 
+import contextlib
 import socket
 from types import SimpleNamespace
 
 import aiohttp
+import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -16,7 +18,7 @@ from mensh_client.tui.serve import site
 from mensh_protocol.game import moves as mv
 from tests.client.tui.fakes import Clock
 from tests.client.tui.player import Player, wishes_for
-from tests.processes import Lab, command, eventually, free_port, tool
+from tests.processes import PATIENCE, Lab, command, eventually, free_port, tool
 
 
 async def test_a_round_against_bots_by_keys(tmp_path):
@@ -49,8 +51,9 @@ def lab(tmp_path):
 def serving(lab, *flags):
     port = free_port()
     flags = ("--serve", port, "--data-dir", lab.folder / "site", *flags)
-    lab.run(command("mensh-client"), *flags).expect("is ready at http://127.0.0.1")
-    return f"http://127.0.0.1:{port}"
+    process = lab.run(command("mensh-client"), *flags)
+    process.expect("is ready at http://127.0.0.1")
+    return process, f"http://127.0.0.1:{port}"
 
 
 class Tab:
@@ -78,7 +81,7 @@ class Tab:
 def test_a_round_in_chromium_with_a_reload_and_a_namesake(lab):
     lab.server()
     taras = lab.client("Taras")
-    url = serving(lab, "--broker", lab.address)
+    _site, url = serving(lab, "--broker", lab.address)
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=tool("chromium"), args=flags)
@@ -108,6 +111,33 @@ def test_a_round_in_chromium_with_a_reload_and_a_namesake(lab):
         assert taras.of_type("players")[-1]["names"] == ["Taras", "Olena"]
         assert all(request.startswith((url, "data:")) for request in olena.requests)
         browser.close()
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+async def test_no_guests_process_outlives_the_site(lab, ending):
+    process, url = serving(lab, "--tutorial")
+    headers = {"Cookie": f"{site.COOKIE}={'a' * 64}"}
+    async with (
+        aiohttp.ClientSession(headers=headers) as session,
+        session.ws_connect(url + "/ws", origin=url) as window,
+    ):
+        for junk in ("{", "[]", '["resize", {"width": 1e99}]', '["stdin", "\\ud800"]'):
+            await window.send_str(junk)
+        while b"Lesson 1" not in await window.receive_bytes(timeout=PATIENCE):
+            pass
+        guests = psutil.Process(process.popen.pid).children(recursive=True)
+        getattr(process.popen, ending)()
+        async for _last_words in window:
+            pass
+    assert guests
+    eventually(lambda: not any(map(is_alive, guests)))
+    assert "Traceback" not in process.output
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 async def test_the_site_lets_in_only_its_own_page_and_only_so_many(tmp_path, monkeypatch):

@@ -56,6 +56,7 @@ class _Window(AppService):
     def _build_environment(self, width: int = 80, height: int = 24) -> dict[str, str]:
         environment = super()._build_environment(width, height)
         environment.pop("NO_COLOR", None)
+        environment["TEXTUAL_DRIVER"] = "mensh_client.tui.serve.driver:GuestDriver"
         return environment | {guest.TICKET: self._ticket.encoded(), "PYTHONUTF8": "1"}
 
 
