@@ -5,7 +5,6 @@ from random import Random
 
 from mensh_protocol.game.room import Level
 from mensh_server.bots.bot import Bot
-from mensh_server.bots.expert.strategy import Expert
 from mensh_server.bots.greedy import Greedy, Habits
 from mensh_server.bots.memory import Lapses, Memory
 from mensh_server.bots.player import Player, Strategy, Tempo
@@ -21,6 +20,9 @@ class Character:
     def make(self, seat: int, rng: Random) -> Bot:
         strategy: Strategy
         if self.habits is None:
+            # Not before it is needed: a server's start should not wait for it.
+            from mensh_server.bots.expert.strategy import Expert
+
             strategy = Expert(seat)
         else:
             strategy = Greedy(seat, Memory(seat, self.lapses, rng), self.habits, rng)

@@ -88,3 +88,9 @@ def test_it_swaps_its_worst_card_for_a_low_one_that_it_has_seen():
 
 def test_it_aims_a_zero_at_a_rival():
     assert move_in(deal("2 3 4 4", "5 5 5 5", deck="0").play(0, draw, discard)) == add_to(1)
+
+
+def test_it_does_not_grab_blindly_when_the_round_looks_lost():
+    game = deal("4 4 1 1", "1 1 1 1", deck="5 1", custom_deck=deck_of(n1=14, n4=14, n5=14))
+    game.play(0, draw, discard).play(1, knock).play(0, draw, discard)
+    assert told("expert", game, 0).plan() is None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.cards import Card, Face
+from mensh_protocol.game.cards import HAND_SIZE, MAX_SEATS, Card, Face
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.table import PublicTable
 from mensh_server.bots.expert.beliefs import Beliefs
@@ -47,11 +47,13 @@ class Decision:
         self._ahead = Lookahead(me, beliefs, self.judge, self.position)
 
     def best_move(self, table: PublicTable) -> mv.RoundMove:
-        share = min(HAND_IN_MIND, RIVAL_CARDS // len(self.judge.rivals))
+        theirs = min(HAND_IN_MIND, RIVAL_CARDS // len(self.judge.rivals))
+        is_crowded = len(self._cards) > MAX_SEATS * HAND_SIZE
+        mine = HAND_SIZE if is_crowded else HAND_IN_MIND
         cards = [
             card
             for seat, hand in enumerate(self._hands)
-            for card in hand[: HAND_IN_MIND if seat == self._me else share]
+            for card in hand[: mine if seat == self._me else theirs]
         ]
         return max(moves_among(table, self._me, cards), key=self._chance_after)
 

@@ -13,7 +13,7 @@ from mensh_server.bots.expert.tells import Reader
 from mensh_server.bots.expert.weights import CROWD, DUEL
 
 FAIR_BET = 0.5
-"""Before a knock, a snap that is less likely than this to be right is not even weighed."""
+"""A snap less likely than this to be right is not weighed, so it never flails in a lost round."""
 MOST_GRABS = 8
 PATIENCE = 12
 IMPATIENCE = 0.04
@@ -64,9 +64,8 @@ class Expert:
         beliefs = self._reader.beliefs
         round, top = beliefs.round, beliefs.round.top
         assert top is not None
-        least = FAIR_BET if round.knocker is None else 0
         odds = {card: beliefs.odds(round.tags[card]).get(top, 0) for card in round.targets()}
-        likely = [card for card in odds if odds[card] > least]
+        likely = [card for card in odds if odds[card] > FAIR_BET]
         likely.sort(key=lambda card: (-odds[card], card[0] != self._seat))
         cards = likely[:MOST_GRABS]
         return self.decision(cards).best_snap(cards, top) if cards else None
