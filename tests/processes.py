@@ -19,6 +19,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PATIENCE = 60.0
 ENVIRONMENT = {**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "", "PYTHONUTF8": "1"}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def command(name):

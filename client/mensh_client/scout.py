@@ -5,7 +5,6 @@ import contextlib
 from typing import NamedTuple, Self
 
 from mensh_protocol.net.broker import Broker
-from mensh_protocol.net.discovery import lan_addresses
 from mensh_protocol.net.link import Link
 from mensh_protocol.problem import Problem
 from mensh_protocol.wire import codec, topics
@@ -22,6 +21,7 @@ class Found(NamedTuple):
     broker: Broker
     tables: tuple[TableInfo, ...]
     key: bytes
+    address: str = ""
 
     @property
     def advert(self) -> Advert:
@@ -30,10 +30,8 @@ class Found(NamedTuple):
     @property
     def invitation(self) -> str:
         """What a guest on another computer types."""
-        broker = self.broker
-        if broker.is_loopback and (addresses := lan_addresses()):
-            broker = Broker(addresses[0], broker.port, broker.tls)
-        return f"mensh-client --broker {broker}"
+        address = self.address if self.broker.is_loopback and self.address else self.broker
+        return f"mensh-client --broker {address}"
 
 
 class Scout:
@@ -81,5 +79,7 @@ class Scout:
             broker = broker if broker.is_loopback else self.found[server].broker
         elif len(self.found) >= MAX_SERVERS:
             return
-        self.found[server] = Found(advert.name, server, broker, advert.tables, advert.key)
+        self.found[server] = Found(
+            advert.name, server, broker, advert.tables, advert.key, advert.address
+        )
         self.changed.set()

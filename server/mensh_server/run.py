@@ -24,7 +24,7 @@ from mensh_server.folder import KEY_FILE, claimed
 from mensh_server.journal import FILE_NAME, Journal
 from mensh_server.lobby.lobby import Lobby
 from mensh_server.play.table import Table
-from mensh_server.reach import is_everywhere, reach_of
+from mensh_server.reach import Reach, is_everywhere, reach_of
 from mensh_server.service import Service
 
 log = logging.getLogger("mensh")
@@ -66,7 +66,9 @@ async def run(setup: Setup) -> None:
         service = Service(lobby, journal, stop)
         broker, is_built_in = await _connect(setup, service, stack)
         stack.push_async_callback(service.close)
-        await _open_doors(setup, identity, broker, is_built_in, stack)
+        reach = await reach_of(broker, is_built_in, setup.bind)
+        lobby.address = str(reach.broker)
+        await _open_doors(setup.name, identity.id, reach, stack)
         gc.freeze()
         while not stop.done():
             idle_for = loop.time() - lobby.person_heard_at
@@ -117,28 +119,22 @@ async def _connect(
     port = await stack.enter_async_context(builtin_broker(setup.bind, broker.port))
     broker = Broker(broker.host if is_everywhere(setup.bind) else str(setup.bind), port)
     await service.connect(broker)
+    print(f"Running the built-in broker (amqtt) on port {port}.")
     return broker, True
 
 
 async def _open_doors(
-    setup: Setup,
-    identity: Identity,
-    broker: Broker,
-    is_built_in: bool,
-    stack: contextlib.AsyncExitStack,
+    name: str, server: str, reach: Reach, stack: contextlib.AsyncExitStack
 ) -> None:
-    if is_built_in:
-        print(f"Running the built-in broker (amqtt) on port {broker.port}.")
-    reach = await reach_of(broker, is_built_in, setup.bind)
     if reach.advice:
         print(reach.advice)
     if reach.addresses is not None:
         try:
-            await stack.enter_async_context(announced(identity.id, reach.broker, reach.addresses))
+            await stack.enter_async_context(announced(server, reach.broker, reach.addresses))
             print("On this network people join with: mensh-client")
         except (OSError, RuntimeError) as error:
             print(f"Cannot announce the game on this network ({error}); give people the address.")
-    print(f"The server “{setup.name}” (id {identity.id}) is ready.", end=" ")
+    print(f"The server “{name}” (id {server}) is ready.", end=" ")
     print(f"Join it with: mensh-client --broker {reach.broker}", flush=True)
 
 

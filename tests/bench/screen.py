@@ -106,5 +106,5 @@ def idle(lab, broker):
     yield Row(f"idle client, idle server, {broker}", "{:.2%}, {:.2%} of a core".format(*shares))
 
 
-FIRST_SCREEN = "Менше"
-CARDS_ARE_DEALT = "emorise"
+FIRST_SCREEN = "Get down to five"
+CARDS_ARE_DEALT = "Remember your two"

@@ -40,10 +40,10 @@ class Session:
         self._private = topics.private(id_of(server.key), me.id)
         self._shared = topics.shared(id_of(server.key), request.table)
         self.subscriptions = [self._private, self._shared]
-        self._server, self._request, self._rng = server, request, rng
+        self._me, self._server, self._request, self._rng = me, server, request, rng
         self._pen = Pen(me, server.key, request, rng)
         self._commands = Commands()
-        self._witness = Witness(me.id, rng)
+        self._witness = Witness(me, rng)
         self._follower: Follower | None = None
         self._news: list[News] = []
         self._contact: Contact = "online"
@@ -171,7 +171,7 @@ class Session:
             if follower:
                 self._news += self._commands.abandon()
             follower = self._follower = Follower(batch.table_id, batch.first - 1)
-            self._witness, self._is_live = Witness(self.player, self._rng), False
+            self._witness, self._is_live = Witness(self._me, self._rng), False
             self._news.append(Arrived(self._table_name, self._server.name))
             self.has_arrived = True
         seq_before = follower.seq

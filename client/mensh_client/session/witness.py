@@ -1,18 +1,24 @@
 """This player's part in a fair deal: add randomness before it, and check it all afterwards."""
 
+from hashlib import sha256
 from random import Random
 
 from mensh_client.session.news import Fairness, RoundChecked
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.audit import Mismatch, audit
 from mensh_protocol.game.moves import Salt
+from mensh_protocol.game.table import PublicTable
 from mensh_protocol.game.view import View
+from mensh_protocol.wire.keys import Identity
+
+HALF = 16
+"""Bytes: half of a salt."""
 
 
 class Witness:
-    def __init__(self, player: str, rng: Random) -> None:
+    def __init__(self, me: Identity, rng: Random) -> None:
         self.view = View()
-        self._player = player
+        self._me = me
         self._rng = rng
         self._story: list[ev.Happened] = []
         self._salt: Salt | None = None
@@ -23,10 +29,10 @@ class Witness:
     def salt(self) -> Salt | None:
         """What to send, if a deal is waiting for this player."""
         room = self.view.table.room
-        if room.commitment is None or room.seat_of(self._player) is None:
+        if room.commitment is None or room.seat_of(self._me.id) is None:
             return None
         if self._salt is None or self._salt.commitment != room.commitment:
-            self._salt = Salt(room.commitment, self._rng.randbytes(32).hex())
+            self._salt = self._marked(room.commitment, self._rng.randbytes(HALF).hex())
         return self._salt
 
     def observe(self, happened: ev.Happened, is_live: bool) -> RoundChecked | None:
@@ -39,6 +45,7 @@ class Witness:
             self._story.clear()
         self._story.append(happened)
         self.view.observe(happened)
+        _require_sense(event, table)
         if not isinstance(event, ev.Ended):
             return None
         checked = RoundChecked(tuple(self._story), self._fairness(), is_live)
@@ -47,15 +54,41 @@ class Witness:
 
     def _fairness(self) -> Fairness:
         try:
-            audit(self._story, self._player)
+            audit(self._story, self._me.id)
         except Mismatch:
             return "mismatch"
         start, round = self._story[0].event, self.view.table.round
         assert isinstance(start, ev.Players) and round
-        seat, salts = start.room.seat_of(self._player), round.dealt.salts
+        seat, salts = start.room.seat_of(self._me.id), round.dealt.salts
         listed = salts[seat] if seat is not None and seat < len(salts) else None
         if self._seed_was_swapped:
             return "mismatch"
-        if listed and round.commitment and self._salt == Salt(round.commitment, listed):
-            return "verified"
-        return "mismatch" if listed and self._saw_commitment else "unsalted"
+        if not listed or not round.commitment:
+            return "unsalted"
+        used = Salt(round.commitment, listed)
+        if self._saw_commitment:
+            return "verified" if used == self._salt else "mismatch"
+        return (
+            "verified" if used == self._marked(used.commitment, listed[: 2 * HALF]) else "unsalted"
+        )
+
+    def _marked(self, commitment: str, random_half: str) -> Salt:
+        """The second half lets a restarted client know the salt for its own."""
+        mark = sha256(self._me.sign(f"mensh salt 1{commitment}{random_half}".encode()))
+        return Salt(commitment, random_half + mark.digest()[:HALF].hex())
+
+
+def _require_sense(event: ev.PublicEvent, table: PublicTable) -> None:
+    """Whoever shows the game trusts seat numbers, and a server may be anybody's program."""
+    seats = (
+        table.round.seats
+        if table.round and isinstance(event, ev.RoundEvent)
+        else len(table.room.seats)
+    )
+    named = [getattr(event, field, None) or 0 for field in ("seat", "by", "first")]
+    if isinstance(event, ev.Ended):
+        named += event.winners
+        if not len(event.scores) == len(event.hands) == seats:
+            raise ValueError("a result for some other number of seats")
+    if max(named) >= max(seats, 1) or seats > len(table.room.seats):
+        raise ValueError("no such seat")

@@ -188,7 +188,7 @@ class Refused(_Event, frozen=True):
 
 
 Fairness: TypeAlias = Literal["verified", "unsalted", "mismatch"]
-"""`unsalted`: every card matched the seed, but this client finds no salt of its own in it."""
+"""`unsalted`: every card matched the seed, but no salt of this player's went into it."""
 
 
 class Checked(_Event, frozen=True):

@@ -171,6 +171,8 @@ class Advert(Struct, frozen=True):
     key: Key
     name: Name
     tables: tuple[TableInfo, ...]
+    address: Annotated[str, Meta(max_length=300)] = ""
+    """The broker, as guests on other computers would write it."""
 
     def __post_init__(self) -> None:
-        require_safe(self.name)
+        require_safe(self.name, self.address)

@@ -55,6 +55,7 @@ class Lobby:
         self.subscriptions = [topics.inbox(identity.id, topics.ANY), topics.FIND]
         self.sittings: dict[str, Sitting] = {}
         """By `name_key`."""
+        self.address = ""
         self.junk = 0
         self.person_heard_at = now
         self._identity = identity
@@ -213,7 +214,7 @@ class Lobby:
 
     def _advertise(self, now: float) -> None:
         listed = islice(self.sittings.values(), MAX_LISTED_TABLES)
-        advert = Advert(self._identity.key, self._name, tuple(map(_info, listed)))
+        advert = Advert(self._identity.key, self._name, tuple(map(_info, listed)), self.address)
         payload = codec.sign_advert(self._identity, advert)
         self.outbox.mail.messages.append((topics.advert(self._identity.id), payload))
         self._advertised_at, self._advert_at = now, now + ADVERT_EVERY

@@ -1,8 +1,12 @@
 """A deal that each player verifies."""
 
+import pytest
+
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.shuffle import seeded_shuffle
+from mensh_protocol.wire import codec
+from mensh_protocol.wire.messages import Batch
 from tests.simulation.scenes import play_out, seated
 from tests.simulation.world import World
 
@@ -64,10 +68,32 @@ def test_a_seat_that_adds_nothing_within_two_seconds_is_skipped_and_told():
     assert (olena.verdicts, taras.verdicts) == (["verified"], ["unsalted"])
 
 
-def test_a_restarted_client_does_not_take_its_own_salt_for_a_forgery():
+def test_a_restarted_client_knows_its_own_salt():
     world, olena, taras = seated(2)
     world.deal(olena, taras)
     taras.kill()
     again = world.join("Taras")
     play_out(world, olena, again)
-    assert again.verdicts == ["unsalted"]
+    assert again.verdicts == ["verified"]
+
+
+@pytest.mark.parametrize(
+    "nonsense",
+    [
+        ev.Turn(5),
+        ev.TimedOut(2),
+        ev.Ended((), (1,), (0,)),
+        ev.Dealt(3),
+        ev.Swapped(0, ((0, 0), (4, 4))),
+    ],
+)
+def test_a_server_that_signs_nonsense_is_left_with_a_sentence(nonsense):
+    world, olena, taras = seated(2)
+    world.deal(olena, taras)
+    place, topic = world.lobby.sittings["main"], olena.session.subscriptions[1]
+    batch = Batch(
+        world.lobby.outbox.boot, place.id, 2**50, olena.table.seq + 1, codec.pack([nonsense])
+    )
+    world.publish(topic, codec.sign_batch(world.server, topic, batch, None))
+    world.wait(1)
+    assert "break the rules" in str(olena.session.problem) and nonsense not in olena.events()
