@@ -34,13 +34,13 @@ class PrivateServer:
             encoding="utf-8",
         )
 
-    async def ready(self) -> tuple[str, Broker]:
-        """The server's id, and where it listens."""
+    async def ready(self) -> tuple[Broker, str]:
+        """Where the server listens, and its id."""
         line = ""
         assert self._child.stdout
         while next_line := await asyncio.to_thread(self._child.stdout.readline):
             if ready := _READY.search(line := next_line):
-                return ready[1], Broker.parse(ready[2])
+                return Broker.parse(ready[2]), ready[1]
         raise _failure(line)
 
     def stop(self) -> None:
@@ -49,8 +49,8 @@ class PrivateServer:
             self._child.communicate()
 
 
-async def start_hosted(data_dir: Path) -> tuple[str, Broker]:
-    """Start a server that outlives this process. Returns its id, and where it listens."""
+async def start_hosted(data_dir: Path) -> tuple[Broker, str]:
+    """Start a server that outlives this process. Returns where it listens, and its id."""
     broker, log = Broker("localhost", _free_port()), data_dir / "server.log"
     flags = [f"--broker={broker}", f"--data-dir={data_dir}", f"--idle-exit={HOST_IDLE_SECONDS}"]
     try:
@@ -70,7 +70,7 @@ async def start_hosted(data_dir: Path) -> tuple[str, Broker]:
         async with asyncio.timeout(START_PATIENCE):
             while child.poll() is None:
                 if ready := _READY.search(log.read_text("utf-8", "replace")):
-                    return ready[1], broker
+                    return broker, ready[1]
                 await asyncio.sleep(0.03)
     child.kill()
     raise _failure(log.read_text("utf-8", "replace").strip().rpartition("\n")[2])

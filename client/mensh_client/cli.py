@@ -11,7 +11,7 @@ from mensh_client.children import PrivateServer
 from mensh_client.settings import SettingsFile
 from mensh_client.wishes import Wishes
 from mensh_client.words.language import LANGUAGES, _, explain, language_of_locale, speak
-from mensh_protocol.commandline import run_async, tolerate_any_encoding
+from mensh_protocol.commandline import prepare_process, run_async
 from mensh_protocol.files import default_data_dir
 from mensh_protocol.problem import N_, Problem
 
@@ -19,7 +19,7 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    tolerate_any_encoding()
+    prepare_process()
     data_dir, language = _needed_for_help()
     settings = SettingsFile(data_dir)
     chosen = next((known for known in LANGUAGES if known == language.lower()), None)

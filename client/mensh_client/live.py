@@ -8,6 +8,7 @@ from random import SystemRandom
 
 from msgspec.structs import replace
 
+from mensh_client.found import Found
 from mensh_client.session.news import News, RoundChecked
 from mensh_client.session.pen import Request
 from mensh_client.session.session import Session
@@ -15,11 +16,9 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Deck
 from mensh_protocol.game.legal import judge
-from mensh_protocol.net.broker import Broker
 from mensh_protocol.net.link import Link
 from mensh_protocol.problem import N_, Problem
 from mensh_protocol.wire.keys import Identity
-from mensh_protocol.wire.messages import Advert
 
 JOIN_PATIENCE = 8.0
 LEAVE_PATIENCE = 2.0
@@ -29,16 +28,17 @@ class LiveConnection:
     def __init__(
         self,
         me: Identity,
-        broker: Broker,
-        server: Advert,
+        server: Found,
         request: Request,
-        keep_round: Callable[[RoundChecked], None] = lambda checked: None,
+        keep_round: Callable[[str, RoundChecked], None] = lambda player, checked: None,
     ) -> None:
         self.player = me.id
         self.on_close = contextlib.AsyncExitStack()
         self._loop = asyncio.get_running_loop()
         self._session = Session(me, server, request, SystemRandom(), self._loop.time())
-        self._link = Link(broker, self._session.subscriptions, self._receive, self._link_changed)
+        self._link = Link(
+            server.broker, self._session.subscriptions, self._receive, self._link_changed
+        )
         self._server_name = server.name
         self._keep_round = keep_round
         self._news: deque[News] = deque()
@@ -78,7 +78,7 @@ class LiveConnection:
             while self._news:
                 item = self._news.popleft()
                 if isinstance(item, RoundChecked) and item.watched_live:
-                    self._keep_round(item)
+                    self._keep_round(self.player, item)
                 yield item
                 if isinstance(item, ev.Happened) and isinstance(item.event, ev.Discarded):
                     self._discard_shown_at = self._loop.time()

@@ -2,36 +2,18 @@
 
 import asyncio
 import contextlib
-from typing import NamedTuple, Self
+from typing import Self
 
+from mensh_client.found import Found
 from mensh_protocol.net.broker import Broker
 from mensh_protocol.net.link import Link
 from mensh_protocol.problem import Problem
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire.keys import Junk, id_of
-from mensh_protocol.wire.messages import Advert, TableInfo
+from mensh_protocol.wire.messages import Advert
 
 ASK_EVERY = 0.4
 MAX_SERVERS = 200
-
-
-class Found(NamedTuple):
-    name: str
-    id: str
-    broker: Broker
-    tables: tuple[TableInfo, ...]
-    key: bytes
-    address: str = ""
-
-    @property
-    def advert(self) -> Advert:
-        return Advert(self.key, self.name, self.tables)
-
-    @property
-    def invitation(self) -> str:
-        """What a guest on another computer types."""
-        address = self.address if self.broker.is_loopback and self.address else self.broker
-        return f"mensh-client --broker {address}"
 
 
 class Scout:

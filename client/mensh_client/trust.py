@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from mensh_client.scout import Found
+from mensh_client.found import Found
 from mensh_protocol.files import read_text, write_private
 from mensh_protocol.game.text import name_key
 from mensh_protocol.problem import N_, Problem

@@ -4,7 +4,7 @@ import logging
 import platform
 from pathlib import Path
 
-from mensh_protocol.commandline import Parser, pace, run_async, tolerate_any_encoding
+from mensh_protocol.commandline import Parser, pace, prepare_process, run_async
 from mensh_protocol.deckfile import read_deck
 from mensh_protocol.files import default_data_dir
 from mensh_protocol.game.options import Options
@@ -16,7 +16,7 @@ LOOPBACK = "127.0.0.1"
 
 
 def main() -> None:
-    tolerate_any_encoding()
+    prepare_process()
     parser = _parser()
     args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")

@@ -38,9 +38,7 @@ class BusyTable:
         self.rng, self.view, self.latencies = Random(number), View(), []
         self._sent_at = None
         self._sessions = [
-            Session(
-                identity(f"{number}{name}"), server.advert, Request(name, f"t{number}"), self.rng, 0
-            )
+            Session(identity(f"{number}{name}"), server, Request(name, f"t{number}"), self.rng, 0)
             for name in NAMES[:4]
         ]
         self.mqtt = Mqtt(server.broker, self._receive)

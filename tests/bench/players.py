@@ -41,7 +41,7 @@ def next_move(table, rng):
 class Player:
     def __init__(self, name, server):
         request = Request(name, "bench")
-        self.connection = LiveConnection(identity(name), server.broker, server.advert, request)
+        self.connection = LiveConnection(identity(name), server, request)
         self.view, self.answers, self.told_at = View(), 0, 0.0
         self._stirred = asyncio.Event()
 

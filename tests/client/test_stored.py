@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from mensh_client.scout import Found
+from mensh_client.found import Found
 from mensh_client.settings import Settings, SettingsFile
 from mensh_client.trust import KnownServers
 from mensh_protocol.keyfile import identity_in
@@ -74,3 +74,9 @@ def test_a_known_server_hides_strangers_of_its_name(tmp_path):
     known, real, other = KnownServers(tmp_path), server("Home", "aa"), server("Work", "cc")
     known.check(real, trust_new_key=False)
     assert known.without_impostors([server("home", "bb", "10.0.0.2"), real, other]) == [real, other]
+
+
+def test_a_server_cannot_pass_for_another_by_taking_its_id_as_a_name():
+    real, impostor = server("Home", "0123456789ab"), server("0123456789ab", "ffffffffffff")
+    assert real.answers_to("HOME") and real.answers_to("01234567") and impostor.answers_to(None)
+    assert not impostor.answers_to("0123456789ab")

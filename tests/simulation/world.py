@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import count
 from random import Random
 
+from mensh_client.found import Found
 from mensh_client.session.news import Answered, Arrived, ContactChanged, Current, RoundChecked
 from mensh_client.session.pen import Request
 from mensh_client.session.session import Session
@@ -15,9 +16,9 @@ from mensh_protocol.game.legal import owed_moves
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.text import name_key
 from mensh_protocol.game.view import View
+from mensh_protocol.net.broker import Broker
 from mensh_protocol.wire import topics
 from mensh_protocol.wire.keys import Identity
-from mensh_protocol.wire.messages import Advert
 from mensh_server.journal import Journal
 from mensh_server.lobby.lobby import Lobby
 from mensh_server.play.table import Table
@@ -179,8 +180,8 @@ class Player:
 
     def __init__(self, world, me, request, delay):
         self.world, self.me, self.request, self.delay = world, me, request, delay
-        advert = Advert(world.server.key, "Test", ())
-        self.session = Session(me, advert, request, world.rng, world.now)
+        server = Found("Test", world.server.id, Broker("memory"), (), world.server.key)
+        self.session = Session(me, server, request, world.rng, world.now)
         self.is_online = True
         self.is_current = False
         self.view = View()

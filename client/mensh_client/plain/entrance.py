@@ -3,7 +3,8 @@
 import re
 
 from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway, Found
+from mensh_client.doorway import Doorway
+from mensh_client.found import Found
 from mensh_client.plain.console import Console
 from mensh_client.session.reasons import TurnedAway
 from mensh_client.tutorial import Tutorial
@@ -99,9 +100,7 @@ class Entrance:
                     raise
 
     async def _ask_name(self, question: str) -> None:
-        settings = self._doorway.settings
-        settings.values.name = await self._read_name(question)
-        settings.save()
+        self._doorway.rename(await self._read_name(question))
 
     async def _ask_table(self, server: Found) -> str:
         choices = [*map(_table_line, server.tables), _("Open a new table")]

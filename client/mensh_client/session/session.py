@@ -2,6 +2,7 @@
 
 from random import Random
 
+from mensh_client.found import Found
 from mensh_client.session.commands import Commands, Order
 from mensh_client.session.follower import Follower
 from mensh_client.session.news import Arrived, Contact, ContactChanged, Current, News
@@ -14,7 +15,7 @@ from mensh_protocol.game.table import PublicTable
 from mensh_protocol.problem import N_, Problem
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire import messages as msg
-from mensh_protocol.wire.keys import Identity, Junk, id_of
+from mensh_protocol.wire.keys import Identity, Junk
 
 ASK_AGAIN_AFTER = 0.4
 GAP_PATIENCE = 0.15
@@ -30,15 +31,15 @@ class Session:
     """Call `receive`, `play`, `link_changed` or `tick`; then take the letters and the news."""
 
     def __init__(
-        self, me: Identity, server: msg.Advert, request: Request, rng: Random, now: float
+        self, me: Identity, server: Found, request: Request, rng: Random, now: float
     ) -> None:
         self.player = me.id
         self.has_arrived = False
         self.has_left = False
         self.problem: Problem | None = None
         """Why the place is lost for good."""
-        self._private = topics.private(id_of(server.key), me.id)
-        self._shared = topics.shared(id_of(server.key), request.table)
+        self._private = topics.private(server.id, me.id)
+        self._shared = topics.shared(server.id, request.table)
         self.subscriptions = [self._private, self._shared]
         self._me, self._server, self._request, self._rng = me, server, request, rng
         self._pen = Pen(me, server.key, request, rng)

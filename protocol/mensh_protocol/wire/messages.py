@@ -9,7 +9,6 @@ from mensh_protocol.game.cards import FACES, Card
 from mensh_protocol.game.moves import Password, Reason, Seq, snake_case
 from mensh_protocol.game.text import MAX_NAME, require_safe
 
-DEFAULT_TABLE = "main"
 PULSE = 1.0
 """A table with nothing to tell says so at least every two of these, in seconds."""
 HEARTBEAT = 3.0

@@ -32,7 +32,7 @@ from mensh_server.play.table import Table
 OUTAGE_AFTER = 1.0
 """The link hears at least its own echo this often. With no word for longer, time stands still."""
 ADVERT_EVERY = 10.0
-ADVERT_AT_MOST_EVERY = 0.1
+ADVERT_AT_MOST_EVERY = 0.03
 TICKS_AT_ONCE = 20
 """Then waiting letters get their turn."""
 

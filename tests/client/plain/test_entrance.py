@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from mensh_client.doorway import Doorway
 from mensh_client.plain.console import Console
 from mensh_client.plain.entrance import Entrance
 from mensh_client.session.reasons import TurnedAway
@@ -25,9 +26,7 @@ class FakeDoorway:
         self.settings.values.name = name
         self._nearby, self._refusals = list(nearby), list(refusals)
 
-    @property
-    def name(self):
-        return self.settings.values.name
+    name, rename = Doorway.name, Doorway.rename
 
     async def find(self, address=None):
         if address == "nowhere":

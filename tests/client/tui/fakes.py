@@ -6,6 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from mensh_client.doorway import Doorway
 from mensh_client.session.news import Answered, Arrived, Current, RoundChecked
 from mensh_client.settings import SettingsFile
 from mensh_protocol.game import events as ev
@@ -163,9 +164,7 @@ class FakeDoorway:
     def __post_init__(self):
         self.settings = SettingsFile(self.wishes.data_dir)
 
-    @property
-    def name(self):
-        return self.wishes.name or self.settings.values.name
+    name, rename = Doorway.name, Doorway.rename
 
     async def find(self, address=None):
         self.calls.append(("find", address))

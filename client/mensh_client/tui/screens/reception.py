@@ -1,12 +1,12 @@
 """Getting in: as few questions as will lead to a table."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway, Found
+from mensh_client.doorway import Doorway
+from mensh_client.found import Found
 from mensh_client.session.reasons import TurnedAway
 from mensh_client.tui.play.venue import Venue
 from mensh_client.tui.screens.dialogs import Ask, Dialog, Menu, numbered, password
@@ -181,8 +181,7 @@ class Reception:
     async def _ask_name(self, text: str, back: str | None = None) -> bool:
         name = await self._ask(Ask(_("Welcome"), text, clean_name, back=back))
         if name:
-            self._doorway.wishes = replace(self._doorway.wishes, name=None)
-            self._app.settings.values.name = name
+            self._doorway.rename(name)
             self._app.remember()
         return bool(name)
 
