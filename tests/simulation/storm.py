@@ -8,6 +8,7 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import legal_moves
 from mensh_protocol.game.options import Options
+from mensh_protocol.game.room import LEVELS
 from tests.pictures import NAMES
 from tests.simulation.world import Weather, World
 
@@ -70,7 +71,7 @@ class Guest:
             return mv.Say(f"line {next(self.storm.lines)}")
         moves = legal_moves(table, player.seat)
         if mv.AddBot("novice") in moves and len(table.room.seats) < self.storm.seats:
-            return mv.AddBot("novice")
+            return mv.AddBot(rng.choice(LEVELS))
         if mv.Start() in moves:
             return mv.Start()
         snaps = [move for move in moves if isinstance(move, mv.Snap)]
@@ -83,7 +84,7 @@ class Guest:
 
 class Storm:
     def __init__(self, seed):
-        self.world = world = World(seed, pace=0.3)
+        self.world = world = World(seed, pace=seed % 2 * 0.3)
         rng = world.rng
         self.events, self.said, self.lines = {}, {}, count()
         self.mishaps = Counter()

@@ -1,5 +1,6 @@
 """The seats that bots play, their own or as stand-ins, and when each will next move."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -48,9 +49,14 @@ class Autopilot:
         if table.round.result:
             self._pilots.clear()
 
-    def next_pilot(self) -> Pilot | None:
+    def next_pilot(self, is_waiting: Callable[[int], bool]) -> Pilot | None:
+        """A bot that waits for the verdict on a snap keeps its plan until then."""
         # With no pace all are due at once, and the quickest should still be first.
-        planned = [(p.due, p.plan.delay, p.seat) for p in self._pilots.values() if p.plan]
+        planned = [
+            (p.due, p.plan.delay, p.seat)
+            for p in self._pilots.values()
+            if p.plan and not is_waiting(p.seat)
+        ]
         return self._pilots[min(planned)[2]] if planned else None
 
     def _replan(self, pilot: Pilot, now: float) -> None:

@@ -90,15 +90,14 @@ class Table:
 
     def tick(self, now: float) -> None:
         """Do at most one thing that is due, so that no table can hold up the others."""
-        pilot, clock = self._autopilot.next_pilot(), self._next_clock()
+        pilot, clock = self._autopilot.next_pilot(self.referee.is_judging), self._next_clock()
         due = self._dues()
         what = min(due, key=due.__getitem__, default=None)
         if what is None or due[what] > now:
             return
         if what == "bot" and pilot and pilot.plan:
             move, pilot.plan = pilot.plan.move, None
-            if not self.referee.is_judging(pilot.seat):
-                self.referee.play(pilot.seat, move, now, None)
+            self.referee.play(pilot.seat, move, now, None)
         elif what == "clock" and clock:
             self._time_out(clock, now)
         elif what == "deal":
@@ -165,7 +164,7 @@ class Table:
 
     def _dues(self) -> dict[str, float]:
         """What is waiting for which moment. On a tie the earlier entry goes first."""
-        pilot, clock = self._autopilot.next_pilot(), self._next_clock()
+        pilot, clock = self._autopilot.next_pilot(self.referee.is_judging), self._next_clock()
         dues = {
             "bot": pilot.due if pilot else None,
             "referee": self.referee.deadline,
