@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from mensh_protocol.commandline import Parser, tolerate_any_encoding
+from mensh_protocol.commandline import Parser, prepare_process
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.game.options import Options
 from mensh_protocol.problem import Problem
@@ -21,7 +21,7 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    tolerate_any_encoding()
+    prepare_process()
     parser = _parser()
     args = parser.parse_args(argv)
     entrants = tuple(e.at_even_tempo() if args.equal_reactions else e for e in args.players)
