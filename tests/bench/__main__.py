@@ -27,7 +27,7 @@ PARTS = {
         on("built-in", screen.idle),
     ],
     "load": [
-        *(on("Mosquitto", load.measure, tables) for tables in (20, 50, 100, 200, 500, 1000)),
+        *(on("Mosquitto", load.measure, tables) for tables in (20, 100, 200, 500, 750, 1000)),
         *(on("built-in", load.measure, tables) for tables in (20, 100, 200)),
     ],
     "memory": [on("Mosquitto", lambda lab, _: load.memory(lab)), ageing.measure],

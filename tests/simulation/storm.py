@@ -12,7 +12,7 @@ from mensh_protocol.game.room import LEVELS
 from tests.pictures import NAMES
 from tests.simulation.world import Weather, World
 
-MISHAP_EVERY = 25.0
+MISHAP_EVERY = 20.0
 
 
 class Guest:
@@ -107,8 +107,9 @@ class Storm:
         for played in range(1, rounds + 1):
             world.until(lambda n=played: self.rounds_played >= n, within=3000)
             world.tap.clear()
+        world.until(self.mishaps.total)
         self.is_on, world.weather = False, Weather()
-        world.wait(MISHAP_EVERY * 2)
+        world.wait(50)
         world.settle()
         self._check()
 
