@@ -19,6 +19,7 @@ async def _relay(reader, writer):
     loop = asyncio.get_running_loop()
     while data := await reader.read(65536):
         loop.call_later(ONE_WAY, writer.write, data)
+    loop.call_later(ONE_WAY, writer.close)
 
 
 def _start_proxy(port):
@@ -65,7 +66,7 @@ class Racer:
 
 
 def races(lab):
-    lab.mosquitto(), lab.server(pace=0.3)
+    lab.mosquitto(), lab.server(pace=0.1)
     near = Racer(lab.client("Near", plays=False))
     far = Racer(lab.client("Far", address=_start_proxy(lab.port), plays=False))
     for edge, words in [(-EDGE, "sooner"), (EDGE, "later")]:

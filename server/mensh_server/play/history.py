@@ -3,7 +3,7 @@
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.dealer import Record
 
-KEPT_EVENTS = 400
+KEPT_EVENTS = 250
 """At least this many stay, besides the whole current round."""
 
 

@@ -142,6 +142,6 @@ def test_the_journal_does_not_grow_with_the_rounds_played():
     for _ in range(80):
         world.deal(olena, taras), play_out(world, olena, taras)
     ((_, entries),) = world.journal.tables()
-    assert olena.table.seq > 900 and entries[-1].last - entries[0].first < 450
+    assert olena.table.seq > 900 and entries[-1].last - entries[0].first < 300
     restart(world)
     assert olena.is_in_step

@@ -150,7 +150,7 @@ def test_endless_chat_does_not_fill_the_memory(monkeypatch):
         return [world.wait(1) or olena.play(mv.Say("la")) for _ in range(lines)]
 
     assert not any(chat(600))
-    assert len(world.table().history.after(world.table().history.oldest)) < 460
+    assert len(world.table().history.after(world.table().history.oldest)) < 310
     world.deal(olena, taras)
     assert chat(60)[-1] == "not_allowed"
     assert world.join("Iryna").session.problem.why == "busy"
