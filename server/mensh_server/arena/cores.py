@@ -1,15 +1,17 @@
 """Spreading work over the cores."""
 
+import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from multiprocessing import get_context
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+ROLL_CALL_SECONDS = 0.5
 
 
 def all_cores() -> int:
@@ -26,8 +28,17 @@ def spread(
     if jobs <= 1:
         yield from map(work, tasks)
         return
-    with get_context("spawn").Pool(jobs, _become_worker) as pool:
-        yield from pool.imap(work, tasks)
+    with multiprocessing.get_context("spawn").Pool(jobs, _become_worker) as pool:
+        workers, results = multiprocessing.active_children(), pool.imap(work, tasks)
+        while True:
+            try:
+                yield results.next(ROLL_CALL_SECONDS)
+            except StopIteration:
+                break
+            except multiprocessing.TimeoutError:
+                # A pool replaces a killed worker, and then waits for its result for ever.
+                if any(worker.exitcode for worker in workers):
+                    raise ChildProcessError("One of the arena's processes was killed.") from None
         pool.close()
         pool.join()
 

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from mensh_protocol.game.options import Options
 from mensh_server.arena import contest
 from mensh_server.arena.cli import main
+from mensh_server.arena.cores import spread
 from mensh_server.arena.entrants import BUILT_IN, parse_entrants
 from mensh_server.arena.rounds import play_round
 from mensh_server.arena.standings import Standing
@@ -23,6 +26,11 @@ def test_a_seed_gives_one_result_on_any_number_of_cores(capsys):
     assert result(capsys, "regular,novice", 60, "--seed", "7", "--jobs", "2") == alone
     other = result(capsys, "regular,novice", 60, "--seed", "8", "--jobs", "1")
     assert other["players"] != alone["players"]
+
+
+def test_a_worker_that_dies_is_not_waited_for():
+    with pytest.raises(ChildProcessError, match="was killed"):
+        list(spread(os._exit, [9, 9], jobs=2))
 
 
 def test_everyone_sits_in_every_seat(capsys, monkeypatch):
