@@ -118,7 +118,7 @@ class Doorway:
 
         # A full disk costs the replay, and must not cost the game too.
         try:
-            save(self.wishes.data_dir, player, checked)
+            save(self.wishes.data_dir, player, checked, nameless=not self.name)
         except Problem as problem:
             self.unsaved = problem
 

@@ -6,6 +6,7 @@ import sys
 import psutil
 import pytest
 
+from mensh_client.review.stats import statistics
 from tests.processes import JsonClient, command, eventually, free_port, play_a_round, tool
 
 
@@ -92,6 +93,12 @@ def test_a_game_against_bots_deals_at_once_and_leaves_no_process_behind(lab, end
     (child,) = psutil.Process(client.popen.pid).children(recursive=True)
     client.kill() if ending == "kill -9" else client.popen.stdin.close()
     eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_round_from_before_the_player_had_a_name_counts_in_their_statistics(lab):
+    call = command("mensh-client"), "--json", "--bots", 1, "--pace", 0, "--data-dir", lab.folder
+    lab.keep(JsonClient(*call, plays=True)).next("checked")
+    assert statistics(lab.folder, "Olena").rounds == 1
 
 
 def test_the_json_client_does_not_import_textual(lab):

@@ -57,7 +57,7 @@ class _Line(msgspec.Struct):
     version: int = VERSION
 
 
-def save(data_dir: Path, player: str, checked: RoundChecked) -> Path:
+def save(data_dir: Path, player: str, checked: RoundChecked, nameless: bool = False) -> Path:
     """Keep the round and count it in the statistics, once however often it is handed in."""
     replay = Replay(player, checked.story, checked.fairness)
     deal = b"".join(happened_lines(ev.Happened(0, start.event)) for start in replay.story[:2])
@@ -68,7 +68,8 @@ def save(data_dir: Path, player: str, checked: RoundChecked) -> Path:
     path = folder / f"{replay.played_at.astimezone():%Y-%m-%d-%H%M%S}-{round_id}.jsonl"
     write_private(path, dump(replay))
     if replay.seat is not None and replay.fairness != "mismatch":
-        stats.record(data_dir, stats.result_of(replay.story, replay.seat, round_id))
+        result = stats.result_of(replay.story, replay.seat, round_id)
+        stats.record(data_dir, msgspec.structs.replace(result, name="") if nameless else result)
     return path
 
 

@@ -26,6 +26,7 @@ class Result(msgspec.Struct, frozen=True, gc=False):
     version: int
     round: str
     name: str
+    """Empty if the player had not given one yet. Such a round counts under every name."""
     won: bool
     score: Figure
     snaps: int
@@ -105,7 +106,7 @@ def statistics(data_dir: Path, player_name: str | None) -> Stats:
     results, problem = _read(data_dir / LEDGER)
     if player_name is not None:
         spellings = {result.name for result in results}
-        mine = {name for name in spellings if name_key(name) == name_key(player_name)}
+        mine = {name for name in spellings if name_key(name) in ("", name_key(player_name))}
         results = [result for result in results if result.name in mine]
     scores = [result.score for result in results]
     reactions = [ms for result in results for ms in result.reactions_ms]
