@@ -35,7 +35,7 @@ class Link:
         self._changed = changed
         self._quiet = quiet
         self._loop = asyncio.get_running_loop()
-        self._heard_at = 0.0
+        self._heard_at = self._unanswered_for = 0.0
         self._mqtt: Mqtt | None = None
         self._keeper: asyncio.Task[None] | None = None
 
@@ -57,7 +57,7 @@ class Link:
     async def _connect(self) -> None:
         mqtt = Mqtt(self._broker, self._hear)
         await mqtt.open(self._subscriptions)
-        self._mqtt, self._heard_at = mqtt, self._loop.time()
+        self._mqtt, self._heard_at, self._unanswered_for = mqtt, self._loop.time(), 0.0
 
     def _hang_up(self) -> None:
         if self._mqtt:
@@ -65,7 +65,7 @@ class Link:
         self._mqtt = None
 
     def _hear(self, topic: str, payload: bytes) -> None:
-        self._heard_at = self._loop.time()
+        self._heard_at, self._unanswered_for = self._loop.time(), 0.0
         self._deliver(topic, payload)
 
     async def _keep(self) -> None:
@@ -83,12 +83,8 @@ class Link:
 
     async def _watch(self, mqtt: Mqtt) -> None:
         """Returns when the connection is lost."""
-        step, unanswered = min(self._quiet, DEAD_AFTER / 2), 0.0
-        while not await mqtt.wait_lost(step):
-            if self._loop.time() - self._heard_at < self._quiet:
-                unanswered = 0.0
-            elif unanswered >= DEAD_AFTER:
-                return
-            else:
+        step = min(self._quiet, DEAD_AFTER / 2)
+        while not await mqtt.wait_lost(step) and self._unanswered_for < DEAD_AFTER:
+            if self._loop.time() - self._heard_at >= self._quiet:
                 mqtt.send(self._echo, b"")
-                unanswered += step
+                self._unanswered_for += step
