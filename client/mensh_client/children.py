@@ -18,7 +18,7 @@ START_PATIENCE = 30.0
 
 # -P keeps a stray `mensh_server` in the working folder from being run.
 _COMMAND = [sys.executable, "-P", "-X", "utf8", "-m", "mensh_server"]
-_READY = re.compile(r"\(id (\w+)\) is ready\. .* --broker (\S+)\s")
+_READY = re.compile(r"--broker (?P<broker>\S+)\n.*\(id (?P<id>\w+)\) is ready\.")
 
 
 class PrivateServer:
@@ -36,12 +36,12 @@ class PrivateServer:
 
     async def ready(self) -> tuple[Broker, str]:
         """Where the server listens, and its id."""
-        line = ""
+        output = ""
         assert self._child.stdout
-        while next_line := await asyncio.to_thread(self._child.stdout.readline):
-            if ready := _READY.search(line := next_line):
-                return Broker.parse(ready[2]), ready[1]
-        raise _failure(line)
+        while line := await asyncio.to_thread(self._child.stdout.readline):
+            if ready := _READY.search(output := output + line):
+                return Broker.parse(ready["broker"]), ready["id"]
+        raise _failure(output)
 
     def stop(self) -> None:
         if self._child.returncode is None:
@@ -70,10 +70,10 @@ async def start_hosted(data_dir: Path) -> tuple[Broker, str]:
         async with asyncio.timeout(START_PATIENCE):
             while child.poll() is None:
                 if ready := _READY.search(log.read_text("utf-8", "replace")):
-                    return broker, ready[1]
+                    return broker, ready["id"]
                 await asyncio.sleep(0.03)
     child.kill()
-    raise _failure(log.read_text("utf-8", "replace").strip().rpartition("\n")[2])
+    raise _failure(log.read_text("utf-8", "replace"))
 
 
 def _free_port() -> int:
@@ -87,6 +87,7 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _failure(last_words: str) -> Problem:
+def _failure(output: str) -> Problem:
+    last_words = output.strip().rpartition("\n")[2]
     cause = printable(last_words).removeprefix("mensh-server: ").rstrip(".")
     return Problem(N_("The server did not start: {cause}."), cause=cause)

@@ -65,11 +65,11 @@ def _run(wishes: Wishes, settings: SettingsFile) -> None:
         from mensh_client.doorway import Doorway
 
         doorway = Doorway(wishes, settings, child)
-        stack.callback(lambda: _warn(doorway.unsaved))
         if wishes.json:
             from mensh_client.jsonl import pipe
 
-            _warn(settings.problem)
+            if settings.problem:
+                print(explain(settings.problem), file=sys.stderr)
             return run_async(pipe.run(doorway))
         if wishes.plain:
             from mensh_client.plain import game
@@ -78,8 +78,3 @@ def _run(wishes: Wishes, settings: SettingsFile) -> None:
         from mensh_client.tui import app
 
         return app.run(doorway)
-
-
-def _warn(problem: Problem | None) -> None:
-    if problem:
-        print(explain(problem), file=sys.stderr)

@@ -35,8 +35,6 @@ class Doorway:
     ) -> None:
         self.wishes = wishes
         self.settings = settings
-        self.unsaved: Problem | None = None
-        """Why a round's replay was lost, to be told on the way out."""
         self._warmed_up = warmed_up
         self._known = KnownServers(wishes.data_dir)
 
@@ -54,7 +52,9 @@ class Doorway:
         from mensh_client.search import servers_at, servers_near
 
         if address := address or self.wishes.broker:
-            found = await servers_at(self._broker(address), self.wishes.server)
+            # People copy the whole command that the host's lobby shows.
+            broker = self._broker(address.rpartition("--broker")[2])
+            found = await servers_at(broker, self.wishes.server)
         else:
             found = await servers_near(self._guesses(), self.wishes.server)
         return self._known.without_impostors(found)
@@ -116,11 +116,7 @@ class Doorway:
     def _keep(self, player: str, checked: "RoundChecked") -> None:
         from mensh_client.review.replay import save
 
-        # A full disk costs the replay, and must not cost the game too.
-        try:
-            save(self.wishes.data_dir, player, checked, nameless=not self.name)
-        except Problem as problem:
-            self.unsaved = problem
+        save(self.wishes.data_dir, player, checked, nameless=not self.name)
 
     def _table_to_return_to(self, server: Found) -> str:
         last = self.settings.values

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from random import SystemRandom
@@ -78,7 +79,7 @@ class LiveConnection:
             while self._news:
                 item = self._news.popleft()
                 if isinstance(item, RoundChecked) and item.watched_live:
-                    self._keep_round(self.player, item)
+                    item = self._kept(item)
                 yield item
                 if isinstance(item, ev.Happened) and isinstance(item.event, ev.Discarded):
                     self._discard_shown_at = self._loop.time()
@@ -109,6 +110,14 @@ class LiveConnection:
             self._timer.cancel()
         await self._link.close()
         await self.on_close.aclose()
+
+    def _kept(self, checked: RoundChecked) -> RoundChecked:
+        """A full disk costs the replay, and must not cost the game too."""
+        try:
+            self._keep_round(self.player, checked)
+        except Problem as problem:
+            return dataclasses.replace(checked, unsaved=problem)
+        return checked
 
     async def _until(self, condition: Callable[[], bool], seconds: float) -> None:
         with contextlib.suppress(TimeoutError):

@@ -27,8 +27,7 @@ async def servers_at(broker: Broker, wanted: str | None) -> list[Found]:
         raise scout.problems[broker]
     if scout.found:
         template = N_("No server called “{server}” is on {broker}; choose one of: {names}.")
-        names = ", ".join(sorted(server.name for server in scout.found.values()))
-        raise Problem(template, server=wanted, broker=broker, names=names)
+        raise Problem(template, server=wanted, broker=broker, names=_names(scout))
     template = N_(
         "The broker at {broker} has no game server; start one with mensh-server --broker {broker}."
     )
@@ -48,7 +47,14 @@ async def servers_near(guesses: Iterable[Broker], wanted: str | None) -> list[Fo
     for broker, problem in scout.problems.items():
         if broker.user and not isinstance(problem, NobodyListens):
             raise problem
+    if scout.found:
+        template = N_("No server called “{server}” was found; choose one of: {names}.")
+        raise Problem(template, server=wanted, names=_names(scout))
     return []
+
+
+def _names(scout: Scout) -> str:
+    return ", ".join(sorted(server.name for server in scout.found.values()))
 
 
 async def _collect(

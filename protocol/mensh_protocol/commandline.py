@@ -5,6 +5,7 @@ import gc
 import math
 import os
 import sys
+from argparse import SUPPRESS
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -20,6 +21,16 @@ YOUNG_OBJECTS = 20_000
 T = TypeVar("T")
 
 
+class _Version(argparse.Action):
+    """argparse's own would have the version looked up at every launch, which is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(parser.prog, version("mensh"))
+        parser.exit()
+
+
 class Parser(argparse.ArgumentParser):
     """A wrong call gets one sentence and exit status 2."""
 
@@ -27,6 +38,8 @@ class Parser(argparse.ArgumentParser):
         super().__init__(prog, description=description, add_help=False, allow_abbrev=False)
         self.translate = translate
         self.add_argument("-h", "--help", action="help", help=translate(N_("show this help")))
+        meaning = translate(N_("show the version"))
+        self.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help=meaning)
 
     def error(self, message: str) -> NoReturn:
         hint = self.translate(N_("see {command} --help")).format(command=self.prog)
@@ -61,7 +74,7 @@ class Parser(argparse.ArgumentParser):
             metavar="FILE",
             dest="broker_password",
             type=self.checked(lambda path: read_text(Path(path)).strip("\n")),
-            default=argparse.SUPPRESS,
+            default=SUPPRESS,
             help=_(N_("read the password from this file")),
         )
         group.add_argument(

@@ -1,5 +1,6 @@
 """A deck from a TOML file. docs/hosting.md shows the format."""
 
+import contextlib
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from mensh_protocol.files import read_text
 from mensh_protocol.game.cards import (
     FACES,
     MAX_DECK,
+    MAX_POINTS,
     MIN_DECK,
     STANDARD_DECK,
     Deck,
@@ -21,6 +23,7 @@ from mensh_protocol.problem import N_, Problem
 
 VERSION = 1
 MAX_BYTES = 65_536
+QUOTED = 60
 
 
 def read_deck(path: Path) -> Deck:
@@ -46,16 +49,23 @@ def read_deck(path: Path) -> Deck:
 
 
 def _kind(path: Path, face: str, standard: Kind, entry: object) -> Kind:
-    try:
-        if not isinstance(entry, dict):
-            raise ValueError(f"write it as {face} = {{ count = 4, points = 10 }}")
-        changes = _lowered(entry)
-        if unknown := sorted(changes.keys() - set(Kind.__struct_fields__)):
-            raise ValueError(f"`{unknown[0]}` is neither `count` nor `points`")
-        return msgspec.convert(msgspec.structs.asdict(standard) | changes, Kind, strict=False)
-    except (ValueError, msgspec.ValidationError) as error:
-        template = N_("{path}, face {face}: {cause}.")
-        raise Problem(template, path=path, face=face, cause=printable(str(error))) from None
+    fields = msgspec.structs.asdict(standard)
+    with contextlib.suppress(ValueError, msgspec.ValidationError):
+        if isinstance(entry, dict) and (changes := _lowered(entry)).keys() <= fields.keys():
+            return msgspec.convert(fields | changes, Kind, strict=False)
+    template = N_(
+        "{path}: “{face}” cannot be {entry}; write {example}, "
+        "in whole numbers: a count from 0 to {cards}, and points from -{points} to {points}."
+    )
+    raise Problem(
+        template,
+        path=path,
+        face=face,
+        entry=printable(str(entry))[:QUOTED],
+        example=f"{face} = {{ count = {standard.count}, points = {standard.points} }}",
+        cards=MAX_DECK,
+        points=MAX_POINTS,
+    )
 
 
 def _lowered(table: dict[str, Any]) -> dict[str, Any]:

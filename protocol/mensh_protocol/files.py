@@ -1,6 +1,7 @@
 """Reading what a person may have saved, and writing what must not be half written."""
 
 import codecs
+import errno
 import os
 import tempfile
 from pathlib import Path
@@ -17,6 +18,9 @@ def default_data_dir() -> Path:
 
 
 def cause_of(error: Exception) -> str:
+    if isinstance(error, FileExistsError):
+        # It comes only from making a folder where a file is.
+        return os.strerror(errno.ENOTDIR)
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 

@@ -134,8 +134,8 @@ async def _open_doors(
             print("On this network people join with: mensh-client")
         except (OSError, RuntimeError) as error:
             print(f"Cannot announce the game on this network ({error}); give people the address.")
-    print(f"The server “{name}” (id {server}) is ready.", end=" ")
-    print(f"Join it with: mensh-client --broker {reach.broker}", flush=True)
+    print(f"To join by address: mensh-client --broker {reach.broker}")
+    print(f"The server “{name}” (id {server}) is ready.", flush=True)
 
 
 def _after_input_ends(act: Callable[[], None]) -> None:

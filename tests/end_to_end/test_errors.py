@@ -1,10 +1,11 @@
 """Each failure is one sentence that names the cause and what to do."""
 
 import socket
+from importlib.metadata import version
 
 import pytest
 
-from tests.processes import command
+from tests.processes import JsonClient, command
 
 SERVER, CLIENT = command("mensh-server"), command("mensh-client")
 
@@ -73,3 +74,24 @@ def test_the_status_of_no_server(lab):
 def test_a_server_that_nobody_uses_can_stop_by_itself(lab):
     server = lab.server("--idle-exit", 1)
     assert server.wait() == 0 and "nobody has been connected" in server.output
+
+
+def test_a_data_folder_that_is_a_file(lab):
+    (notes := lab.folder / "notes.txt").touch()
+    assert "Not a directory" in lab.failure(SERVER, "--bind", "127.0.0.1", "--data-dir", notes)
+
+
+def test_a_replay_that_cannot_be_saved_is_told_at_once_and_the_game_goes_on(lab):
+    (lab.folder / "replays").touch()
+    client = lab.keep(
+        JsonClient(CLIENT, "--json", "--bots", 1, "--pace", 0, "--data-dir", lab.folder, plays=True)
+    )
+    client.next("checked")
+    assert client.popen.stderr.readline().startswith("This round was not saved. Cannot write")
+    client.send({"do": "start"})
+    client.next("dealt")
+
+
+@pytest.mark.parametrize("name", ["mensh-server", "mensh-client", "mensh-arena"])
+def test_the_version(lab, name):
+    assert lab.failure(command(name), "--version", status=0) == f"{name} {version('mensh')}\n"

@@ -74,6 +74,13 @@ def test_clients_with_no_address_find_the_server_and_play(lab, lan, broker):
     play_a_round(client_on(lab, here, "Olena"), client_on(lab, there, "Taras"))
 
 
+def test_a_mistyped_server_is_answered_with_those_that_there_are(lab, lan):
+    here, there = lan
+    server_on(lab, here)
+    complaint = lab.failure(*client_call(lab, there, "Taras"), "--server", "nowhere")
+    assert "No server called “nowhere” was found; choose one of: " in complaint
+
+
 def test_a_broker_on_loopback_only_is_noticed(lab, lan):
     here, there = lan
     lab.run(*here, tool("mosquitto")).expect("running")

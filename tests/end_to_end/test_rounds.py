@@ -6,7 +6,10 @@ import sys
 import psutil
 import pytest
 
+from mensh_client.doorway import Doorway
 from mensh_client.review.stats import statistics
+from mensh_client.settings import SettingsFile
+from mensh_client.wishes import Wishes
 from tests.processes import JsonClient, command, eventually, free_port, play_a_round, tool
 
 
@@ -170,3 +173,10 @@ def test_a_deck_file_sets_the_deck_of_ones_own_table_only(lab):
     assert (at_first["1"]["count"], changed["1"]["count"], changed["2"]["count"]) == (9, 5, 9)
     assert "Only the host" in lab.failure(*lab.client_call("Taras", "--deck", ones))
     play_a_round(olena, lab.client("Taras", "--deck", twos))
+
+
+async def test_the_whole_command_that_the_lobby_shows_will_do_as_an_address(lab):
+    lab.server()
+    doorway = Doorway(Wishes(data_dir=lab.folder), SettingsFile(lab.folder))
+    (found,) = await doorway.find(f"mensh-client --broker {lab.address}")
+    assert found.name == "server"

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from mensh_client.connection import Connection
 from mensh_client.doorway import Doorway
 from mensh_client.jsonl.transcript import Transcript
-from mensh_client.session.news import Answered, ContactChanged
+from mensh_client.session.news import Answered, ContactChanged, RoundChecked
 from mensh_client.stdio import input_lines
-from mensh_client.words.narration import contact_line
+from mensh_client.words.narration import contact_line, unsaved_line
 from mensh_protocol.game.lines import parse_move
 from mensh_protocol.game.moves import Leave, Pass
 from mensh_protocol.game.text import printable
@@ -76,6 +76,8 @@ class _Pipe:
                     asyncio.get_running_loop().call_later(news.wait, self._prompt_again)
             elif isinstance(news, ContactChanged):
                 print(contact_line(news.contact), file=sys.stderr, flush=True)
+            elif isinstance(news, RoundChecked) and news.unsaved:
+                print(unsaved_line(news.unsaved), file=sys.stderr, flush=True)
 
     def _prompt_again(self) -> None:
         self._transcript.is_slowed = False

@@ -9,7 +9,13 @@ from mensh_client.plain.places import lettered
 from mensh_client.review.replay import Replay
 from mensh_client.session import news as nw
 from mensh_client.words.language import _
-from mensh_client.words.narration import contact_line, fairness_line, narrate, refusal_line
+from mensh_client.words.narration import (
+    contact_line,
+    fairness_line,
+    narrate,
+    refusal_line,
+    unsaved_line,
+)
 from mensh_client.words.terms import a_face, card_name
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import NEAR_SLOTS, Card, Face
@@ -53,10 +59,12 @@ class Commentary:
                 return [] if was_live else self._catch_up()
             case nw.Answered(move, refusal) if refusal:
                 return [refusal_line(move, refusal)]
-            case nw.RoundChecked(story, fairness, watched_live):
+            case nw.RoundChecked(story, fairness, watched_live, was_dealt_in, unsaved):
                 self.last_round = Replay(self._player, story, fairness)
                 offer = _("Type {review} to go through the round face up.")
-                lines = [fairness_line(fairness), offer.format(review=named("review").word)]
+                lines = [fairness_line(fairness, was_dealt_in)]
+                lines += [unsaved_line(unsaved)] if unsaved else []
+                lines.append(offer.format(review=named("review").word))
                 return lines if watched_live else []
             case nw.ContactChanged(self.contact):
                 return []

@@ -27,7 +27,7 @@ class Pager:
         how = _("Press Enter for the next step, or type {advice}, {cards}, {help} or {done}.")
         words = {name: named(name).word for name in ("advice", "cards", "done")}
         return [
-            fairness_line(self._replay.fairness),
+            fairness_line(self._replay.fairness, self._replay.seat is not None),
             size.format(steps=len(self._frames), remarks=remarks),
             *self._go_to(0),
             how.format(help=HELP.word, **words),

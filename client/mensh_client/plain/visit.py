@@ -75,9 +75,9 @@ class Visit:
         if not is_setting_up and not (self._tutorial and isinstance(news, Current)):
             self._console.say(*lines)
         match news:
-            case ev.Happened(event=ev.Turn(seat)) if commentary.is_live:
+            case ev.Happened(event=ev.Turn(commentary.me)) if commentary.is_live:
                 self._last_prompt = None
-                if seat == commentary.me and self._settings.values.bell:
+                if self._settings.values.bell:
                     self._console.ring()
             case ev.Happened(event=ev.Dealt()):
                 self._pager = None
@@ -100,7 +100,7 @@ class Visit:
         text, move, number, of = self._tutorial.lesson
         line = _("Lesson {number} of {of}. {text}").format(number=number, of=of, text=text)
         command = spell(move, 0) if move else LEAVE.word if number == of else None
-        return f"{line} {_('Type {choices}.').format(choices=command)}" if command else line
+        return line + " " + _("Type {choices}.").format(choices=command) if command else line
 
     def _say_prompt(self, again: bool = False) -> None:
         prompt = self._prompt()
@@ -131,7 +131,7 @@ class Visit:
 
     def _obey(self, line: str) -> None:
         table, me = self._commentary.view.table, self._commentary.me
-        if line.casefold() in (LEAVE.name, LEAVE.word):
+        if line.casefold() in (LEAVE.name, LEAVE.word, "quit", "exit"):
             self._is_leaving = True
         elif self._pager:
             self._console.say(*self._pager.obey(line))
@@ -164,7 +164,7 @@ class Visit:
                 seen = self._commentary.seen_at(self._loop.time() - typing_time)
         move = replace(read_move(command, rest, table, me), seen=seen)
         if refusal := judge(table, me, move):
-            self._console.say(refusal_line(move, refusal))
+            self._console.say(refusal_line(move, refusal, me == table.room.host))
         else:
             self._send(move)
 

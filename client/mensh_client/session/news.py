@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from mensh_protocol.game.events import Fairness as Fairness
 from mensh_protocol.game.events import Happened
 from mensh_protocol.game.moves import Move, Reason
+from mensh_protocol.problem import Problem
 
 Contact: TypeAlias = Literal["online", "no_server", "no_broker"]
 
@@ -45,6 +46,9 @@ class RoundChecked:
     fairness: Fairness
     watched_live: bool
     """False if the round was already over when this client arrived."""
+    was_dealt_in: bool = True
+    unsaved: Problem | None = None
+    """Why its replay could not be kept."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,18 +48,20 @@ class Witness:
         _require_sense(event, table)
         if not isinstance(event, ev.Ended):
             return None
-        checked = RoundChecked(tuple(self._story), self._fairness(), is_live)
+        start = self._story[0].event
+        seat = start.room.seat_of(self._me.id) if isinstance(start, ev.Players) else None
+        checked = RoundChecked(tuple(self._story), self._fairness(seat), is_live, seat is not None)
         self._seed_was_swapped, self._saw_commitment = False, is_live
         return checked
 
-    def _fairness(self) -> Fairness:
+    def _fairness(self, seat: int | None) -> Fairness:
         try:
             audit(self._story, self._me.id)
         except Mismatch:
             return "mismatch"
-        start, round = self._story[0].event, self.view.table.round
-        assert isinstance(start, ev.Players) and round
-        seat, salts = start.room.seat_of(self._me.id), round.dealt.salts
+        round = self.view.table.round
+        assert round
+        salts = round.dealt.salts
         listed = salts[seat] if seat is not None and seat < len(salts) else None
         if self._seed_was_swapped:
             return "mismatch"

@@ -5,14 +5,14 @@ language needs a player's gender or a declined name.
 """
 
 from mensh_client.session.news import Contact, Fairness
-from mensh_client.words.language import _, ngettext
+from mensh_client.words.language import _, explain, ngettext
 from mensh_client.words.terms import a_face, card_name, level_name, option_lines, points
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card
 from mensh_protocol.game.room import Presence, Room, Seat
 from mensh_protocol.game.table import PublicTable
-from mensh_protocol.problem import N_
+from mensh_protocol.problem import N_, Problem
 
 _PRESENCE_LINES: dict[Presence, tuple[str, str]] = {
     "here": (N_("You are back in the game."), N_("{name} is back in the game.")),
@@ -38,7 +38,7 @@ def narrate(event: ev.PublicEvent, table: PublicTable, me: int | None) -> str | 
     return narrator.of_round(event) if isinstance(event, ev.RoundEvent) else narrator.of_room(event)
 
 
-def refusal_line(move: mv.Move, reason: mv.Reason) -> str:
+def refusal_line(move: mv.Move, reason: mv.Reason, is_host: bool = True) -> str:
     if reason == "slow_down":
         return _("Too many moves at once. Wait a moment.")
     if reason == "bad_message":
@@ -50,12 +50,18 @@ def refusal_line(move: mv.Move, reason: mv.Reason) -> str:
             return _("The table had changed. Look again and choose.")
         case mv.Snap():
             return _("You cannot snap that now. No penalty.")
-        case _ if isinstance(move, mv.HostMove):
-            return _("That is for the host to do, and not at every moment.")
+        case _ if isinstance(move, mv.HostMove) and not is_host:
+            return _("Only the host can do that.")
     return _("You cannot do that now.")
 
 
-def fairness_line(fairness: Fairness) -> str:
+def unsaved_line(problem: Problem) -> str:
+    return _("This round was not saved.") + " " + explain(problem)
+
+
+def fairness_line(fairness: Fairness, was_dealt_in: bool = True) -> str:
+    if fairness == "unsalted" and not was_dealt_in:
+        return _("Every card matches the shuffle.")
     return {
         "verified": _("Deal verified: the shuffle and every card match."),
         "unsalted": _("Every card matches the shuffle, but it may lack your randomness."),
@@ -78,7 +84,7 @@ class _Narrator:
         self._me = me
 
     def of_round(self, event: ev.RoundEvent) -> str | None:
-        say, card = self._say, self._card
+        say, card = self._say_of_play, self._card
         match event:
             case ev.Dealt():
                 return _("Round {number} is dealt.").format(number=self._room.rounds_played + 1)
@@ -166,8 +172,17 @@ class _Narrator:
     def _say(self, seat: int, mine: str, theirs: str, **details: object) -> str:
         return (mine if seat == self._me else theirs).format(name=self._room.names[seat], **details)
 
+    def _say_of_play(self, seat: int, mine: str, theirs: str, **details: object) -> str:
+        if self._is_my_stand_in(seat):
+            return theirs.format(name=_("Your stand-in"), **details)
+        return self._say(seat, mine, theirs, **details)
+
+    def _is_my_stand_in(self, seat: int) -> bool:
+        return seat == self._me and not self._room.seats[seat].plays_in_person
+
     def _card(self, card: Card, actor: int) -> str:
-        return card_name(card, self._room.names, self._me, actor)
+        names = self._room.names
+        return card_name(card, names, self._me, None if self._is_my_stand_in(actor) else actor)
 
     def _gave(self, event: ev.Gave) -> str:
         taker, gap = event.to
@@ -177,7 +192,7 @@ class _Narrator:
             theirs = _("{name} gives card #{slot}; it is {taker}'s #{gap} now.")
         mine = _("You give card #{slot}; it is {taker}'s #{gap} now.")
         details = {"slot": event.slot + 1, "gap": gap + 1, "taker": self._room.names[taker]}
-        return self._say(event.seat, mine, theirs, **details)
+        return self._say_of_play(event.seat, mine, theirs, **details)
 
     def _knock(self, event: ev.Ended) -> str | None:
         if event.knock_held is None:

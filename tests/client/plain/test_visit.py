@@ -2,12 +2,14 @@ import re
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from mensh_client.plain.commentary import Commentary
 from mensh_client.session.news import Answered, ContactChanged, Current, RoundChecked
 from mensh_client.settings import SettingsFile
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.room import Seat
 from tests.client.plain.stage import PicturedConnection, transcript
 from tests.client.words.languages import speaking
 from tests.pictures import deal, discard, draw, knock, look, ready, snap, swap
@@ -130,7 +132,7 @@ class TestATypedSnapCostsNoPenaltyByAccident:
             "Choose one of: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, circle, triangle, square.",
         ),
         ("remove nobody", "Which player? Type a letter or a name: a, Olena; b, Taras."),
-        ("start", "That is for the host to do, and not at every moment."),
+        ("start", "You cannot do that now."),
         ("say", "Type it like this: say TEXT."),
         ("say " + "x" * 201, "That is too long: the limit is 200 characters."),
         ("review", "A round can be reviewed once it is over."),
@@ -225,3 +227,23 @@ async def test_the_last_round_is_reviewed_at_the_table_until_the_next_deal(visit
     assert "b, Taras. Cards: #1 is 1, #2 is 2, #3 is 3, #4 is 4." in lines
     assert any(line.startswith("Coach: An early knock") for line in lines)
     assert lines[-1] == "Not ready yet: Taras."
+
+
+async def test_a_guest_is_told_what_only_the_host_can_do(visit):
+    seat = PicturedConnection(deal("1 2 3 4", "1 2 3 4"), 1)
+    assert await visit(seat, "pause") == ["Only the host can do that."]
+
+
+@pytest.mark.parametrize("word", ["leave", "quit", "EXIT"])
+async def test_the_usual_words_for_leaving_leave(visit, word):
+    seat = PicturedConnection(deal("1 2 3 4", "1 2 3 4"), 0)
+    assert await visit(seat, word, "draw") == [] and seat.has_left
+
+
+async def test_a_late_arrival_is_told_once_to_wait_for_the_next_deal(visit):
+    table = deal("1 2 3 4", "1 2 3 4", deck="1 1")
+    room = replace(table.table.room, seats=(*table.table.room.seats, Seat("id-2", "Iryna")))
+    table.announce(ev.Players(room.names, room))
+    seat = PicturedConnection(table, 2)
+    lines = await visit(seat, lambda: table.play(0, draw, discard).play(1, draw, discard))
+    assert [*seat.arrival, *lines].count("You will be dealt in next round.") == 1

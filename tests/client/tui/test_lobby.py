@@ -1,6 +1,8 @@
+from mensh_client.session.news import RoundChecked
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import deck_size
 from mensh_protocol.game.options import Options
+from mensh_protocol.problem import Problem
 from tests.client.tui.fakes import FakeDoorway, FakeTable, dealt
 from tests.client.tui.player import arriving, sitting, wishes_for
 from tests.pictures import NAMES
@@ -68,3 +70,29 @@ async def test_a_visitor_is_never_asked_for_a_file(tmp_path):
         await me.sees("Options")
         await me.press("1")
         assert "cannot be loaded in a browser" in me.text and not me.app.screen.query("Input")
+
+
+async def test_a_host_who_is_left_alone_after_a_round_can_add_a_bot_there(tmp_path):
+    table = dealt("1 1 1 1", "9 9 9 9", deck="2")
+    async with sitting(table, tmp_path) as me:
+        table.move(0, mv.Knock()).move(1, mv.Draw(), mv.Discard())
+        await me.wait(30)
+        await me.press("b")
+        assert "novice" not in me.text, "a snap that came too late must not open a menu"
+        table.table.set_presence("id-1", "left")
+        table.settle()
+        await me.press("b", "1")
+        assert table.sent == [mv.AddBot("novice")]
+
+
+async def test_leaving_tells_how_to_keep_the_seat(tmp_path):
+    async with sitting(FakeTable(), tmp_path) as me:
+        await me.press("q")
+        assert "keep your seat, press Ctrl-C" in me.text
+
+
+async def test_a_round_that_could_not_be_saved_is_told_at_once(tmp_path):
+    table = dealt("1 2 3 4", "1 2 3 4")
+    async with sitting(table, tmp_path) as me:
+        table.tell(RoundChecked((), "verified", True, unsaved=Problem("The disk is full.")))
+        await me.sees("not saved. The disk is full.")

@@ -1,5 +1,6 @@
 """When one of these fails, run `python -m tests.catalogues` and translate what is new."""
 
+import ast
 import re
 from functools import cache
 from itertools import product
@@ -28,6 +29,20 @@ def translations(catalogue):
 @each_catalogue
 def test_the_catalogue_holds_every_message_of_the_source_and_no_stale_one(language, domain):
     assert ids(stored(language, domain)) == ids(extracted(domain))
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_no_message_hides_in_an_f_string_where_babel_would_miss_it(domain):
+    assert [
+        (name, call.lineno)
+        for name in catalogues.sources(domain)
+        for text in ast.walk(ast.parse((catalogues.ROOT / name).read_bytes()))
+        if isinstance(text, ast.JoinedStr)
+        for call in ast.walk(text)
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func) in catalogues.KEYWORDS
+        and isinstance(call.args[0], ast.Constant)
+    ] == []
 
 
 @each_catalogue

@@ -125,3 +125,17 @@ def test_ukrainian_lines_hold_no_english_and_no_gendered_verb_after_a_name():
         for line in all_lines():
             assert not re.search("[A-Za-z]", re.sub(names, "", line))
             assert not re.search(rf"({names}) (не )?\w+(в|ла|вся|лася|лась)\b", line)
+
+
+def test_a_stand_ins_moves_are_not_told_as_the_players_own():
+    table = deal("1 2 3 4", "1 2 3 4", deck="3").announce(ev.PresenceChanged(0, "away"))
+    with speaking("en"):
+        lines = log(table.play(0, draw, discard, snap(0, 2)), me=0)
+    assert "Your stand-in discards a 3." in lines
+    assert "Your stand-in snaps your card #3: a 3!" in lines
+
+
+def test_whoever_held_no_cards_gets_no_caveat_about_their_randomness():
+    with speaking("en"):
+        assert fairness_line("unsalted", was_dealt_in=False) == "Every card matches the shuffle."
+        assert fairness_line("mismatch", was_dealt_in=False).startswith("Warning")

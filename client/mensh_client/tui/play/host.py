@@ -19,6 +19,10 @@ def removals(sitting: Sitting) -> list[mv.Remove]:
     return [move for move in moves if sitting.may(move)]
 
 
+def lacks_company(sitting: Sitting) -> bool:
+    return sitting.may(mv.AddBot("regular")) and not sitting.may(mv.Start())
+
+
 def host_chips(sitting: Sitting) -> list[Chip]:
     offers = [
         (Chip("space", _("deal")), sitting.may(mv.Start())),

@@ -1,7 +1,7 @@
 """The line that says what I can do now, and the keys that do it."""
 
 from mensh_client.tui.play.controls import Controls, Objection
-from mensh_client.tui.play.host import host_chips
+from mensh_client.tui.play.host import host_chips, lacks_company
 from mensh_client.tui.play.keys import SEAT_KEYS, card_keys
 from mensh_client.tui.play.lines import Chip, Line, Prompt
 from mensh_client.tui.play.sitting import Sitting
@@ -68,8 +68,9 @@ def _after_round(sitting: Sitting, now: float) -> Prompt:
     chips = [Chip("space", _("next round"))] * sitting.may(mv.Start())
     if sitting.stage.is_revealing(now):
         return Prompt(Line(_("Cards up!"), "mine"), [*chips, Chip("escape", _("skip"))])
+    chips += [Chip("b", _("add a bot"))] * lacks_company(sitting)
     chips += [Chip("v", _("review"))] * (sitting.checked is not None)
-    chips += [Chip("i", _("statistics")), Chip("o", _("table"))]
+    chips += [Chip("i", _("statistics")), Chip("o", _("options"))]
     return Prompt(_between_rounds(sitting), chips)
 
 

@@ -9,7 +9,7 @@ from mensh_client.tui.play.lines import Line, Teller, Tone
 from mensh_client.tui.play.scene import Place, Scene
 from mensh_client.tui.play.stage import Stage
 from mensh_client.words.language import _
-from mensh_client.words.narration import contact_line, fairness_line, refusal_line
+from mensh_client.words.narration import contact_line, fairness_line, refusal_line, unsaved_line
 from mensh_client.words.terms import power_line
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
@@ -84,10 +84,12 @@ class Sitting:
                 self.controls.answered(move, refusal is not None, now)
                 if refusal and not isinstance(move, mv.Salt) and not self._lost_race(move, now):
                     self.notify(lambda: refusal_line(move, refusal), "bad", now)
-            case nw.RoundChecked(fairness=fairness):
+            case nw.RoundChecked(fairness=fairness, was_dealt_in=was_dealt_in, unsaved=unsaved):
                 self.checked = news
-                if fairness != "verified":
+                if fairness == "mismatch" or (fairness == "unsalted" and was_dealt_in):
                     self.journal.note(lambda: fairness_line(fairness), "bad")
+                if unsaved:
+                    self.journal.note(lambda: unsaved_line(unsaved), "bad")
             case nw.ContactChanged(contact):
                 self.contact = contact
                 tone: Tone = "good" if contact == "online" else "bad"
@@ -181,9 +183,9 @@ class Sitting:
     def _remarks(self, scene: Scene, round: Round, now: float) -> list[Line]:
         if scene.is_decided:
             lines = [Line(self._result(), "mine")]
-            if self.checked:
-                tone: Tone = "bad" if self.checked.fairness == "mismatch" else "faint"
-                lines.append(Line(fairness_line(self.checked.fairness), tone))
+            if checked := self.checked:
+                tone: Tone = "bad" if checked.fairness == "mismatch" else "faint"
+                lines.append(Line(fairness_line(checked.fairness, checked.was_dealt_in), tone))
             return lines
         if notice := self.notice(now):
             return [notice]

@@ -47,12 +47,12 @@ def caption_of(event: ev.PublicEvent) -> tuple[int, str] | None:
         case ev.Swapped(seat, (one, other)):
             return seat, f"{_address(one)} {SWAPPED} {_address(other)}"
         case ev.Snapped(seat, card, _, correct, ms):
-            time = "" if ms is None else " " + _seconds(ms)
+            time = "" if ms is None else " " + in_seconds(ms)
             return seat, f"{RIGHT if correct else WRONG} {_address(card)}{time}"
         case ev.Gave(seat, slot, to):
             return seat, f"#{slot + 1} {GIVEN} {_address(to)}"
         case ev.Outpaced(seat, _, ms):
-            return seat, "+" + _seconds(ms)
+            return seat, "+" + in_seconds(ms)
     return None
 
 
@@ -81,5 +81,5 @@ def _address(card: Card) -> str:
     return f"{SEAT_KEYS[card[0]]}{card[1] + 1}"
 
 
-def _seconds(ms: int) -> str:
+def in_seconds(ms: int) -> str:
     return _("{whole}.{hundredths:02}s").format(whole=ms // 1000, hundredths=ms % 1000 // 10)

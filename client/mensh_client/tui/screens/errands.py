@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from mensh_client.tui.play.host import OPTION_KEYS, host_chips, may_set_options
+from mensh_client.tui.play.host import OPTION_KEYS, host_chips, lacks_company, may_set_options
 from mensh_client.tui.play.lines import Chip
 from mensh_client.tui.play.sitting import Sitting
 from mensh_client.tui.play.venue import Venue
@@ -29,6 +29,8 @@ class Errands:
             keys.add("v")
         if self._venue.is_shared:
             keys.add("j")
+        if lacks_company(sitting):
+            keys.add("b")
         if sitting.in_lobby:
             keys |= {chip.key or "" for chip in host_chips(sitting)} & {"b", "r", "w"}
             keys.update(OPTION_KEYS if may_set_options(sitting) else ())
@@ -41,7 +43,10 @@ class Errands:
         """The screens that are seldom opened are imported only then, to keep the launch quick."""
         app, sitting = self._app, self._sitting
         if key in ("q", "j"):
-            is_sure = await confirm_leaving(app, self._consequence())
+            text = self._consequence()
+            if key == "q" and self._venue.invitation and sitting.seat is not None:
+                text += " " + _("To close the window and keep your seat, press Ctrl-C now.")
+            is_sure = await confirm_leaving(app, text.strip())
             return ("leave" if key == "q" else "another_table") if is_sure else None
         if key == "?":
             from mensh_client.tui.screens.rules import rules_screen

@@ -103,7 +103,7 @@ class Reception:
         return await self._join(self._servers[0]) if len(self._servers) == 1 else None
 
     async def _type_address(self) -> Admission | None:
-        text = _("The host sees it in the lobby. Write HOST or HOST:PORT.")
+        text = _("The host sees it in the lobby. It looks like 192.168.1.20.")
         address = await self._ask(Ask(_("Address"), text, str.strip))
         return await self._search(address) if address else None
 

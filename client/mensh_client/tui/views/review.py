@@ -26,7 +26,8 @@ def draw_review(canvas: Canvas, look: Look, replay: Replay, frames: list[Frame],
     if frame.advice:
         scene.lesson = [Line(_("Coach")), *(Line(text, "mine") for text in frame.advice)]
     if scene.is_decided:
-        scene.remarks = [Line(frame.text, "mine"), Line(fairness_line(replay.fairness), "faint")]
+        fairness = fairness_line(replay.fairness, replay.seat is not None)
+        scene.remarks = [Line(frame.text, "mine"), Line(fairness, "faint")]
     elif step == 0 and replay.seat is not None:
         count = ngettext("The coach has {count} tip.", "The coach has {count} tips.", tips)
         scene.remarks = [Line(count.format(count=tips) if tips else _("The coach saw no slip."))]

@@ -8,6 +8,7 @@ from mensh_client.review.stats import Stats, trend
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.art.palette import Palette
 from mensh_client.tui.play.lines import Chip, Line, Prompt
+from mensh_client.tui.play.traces import in_seconds
 from mensh_client.tui.views import panels
 from mensh_client.words.language import _, ngettext, spoken
 from mensh_protocol.game.cards import KNOCK_LIMIT
@@ -45,7 +46,7 @@ def _draw_figures(canvas: Canvas, palette: Palette, area: Region, stats: Stats) 
         (_("Wins"), *share(stats.wins, stats.rounds)),
         (_("Mean score"), mean, rounds.format(count=stats.rounds)),
         (_("Right snaps"), *share(stats.right_snaps, stats.snaps)),
-        (_("Reaction"), _("{count} ms").format(count=round(ms)) if ms else "–", _("on average")),
+        (_("Reaction"), in_seconds(round(ms)) if ms else "–", _("on average")),
     ]
     width = area.width // len(figures)
     for number, (label, figure, detail) in enumerate(figures):
