@@ -129,7 +129,8 @@ class Sitting:
         bucket = member.chat if isinstance(move, mv.Say) else member.moves
         if isinstance(move, mv.Leave):
             self.let_go(member, "left", now)
-        elif not bucket.take(now):
+        # A client sends its salt by itself and only once, so that must not be put off.
+        elif not isinstance(move, mv.Salt) and not bucket.take(now):
             member.settled = Settled(command.number, "slow_down")
             self._crier.answer(member, bucket.wait(now))
         else:

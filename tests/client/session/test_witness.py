@@ -97,3 +97,10 @@ def test_a_server_that_signs_nonsense_is_left_with_a_sentence(nonsense):
     world.publish(topic, codec.sign_batch(world.server, topic, batch, None))
     world.wait(1)
     assert "break the rules" in str(olena.session.problem) and nonsense not in olena.events()
+
+
+def test_a_player_at_the_limit_on_moves_still_adds_randomness():
+    world, olena, taras = seated(2)
+    world.lobby.sittings["main"].members[taras.session.player].moves.full_at = world.now + 60
+    world.deal(olena)
+    assert None not in olena.events(ev.Dealt)[0].salts
