@@ -27,6 +27,9 @@ from mensh_server.play.table import Table
 from mensh_server.reach import Reach, is_everywhere, reach_of
 from mensh_server.service import Service
 
+SHORT_COLLECTIONS = 1000, 2, 1000
+"""Every table waits while garbage is collected, so take a little often and all of it seldom."""
+
 log = logging.getLogger("mensh")
 
 
@@ -70,6 +73,7 @@ async def run(setup: Setup) -> None:
         lobby.address = str(reach.broker)
         await _open_doors(setup.name, identity.id, reach, stack)
         gc.freeze()
+        gc.set_threshold(*SHORT_COLLECTIONS)
         while not stop.done():
             idle_for = loop.time() - lobby.person_heard_at
             left = None if setup.idle_exit is None else setup.idle_exit - idle_for
