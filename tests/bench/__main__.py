@@ -30,6 +30,7 @@ PARTS = {
         *(on("Mosquitto", load.measure, tables) for tables in (20, 100, 200, 500, 750, 1000)),
         *(on("built-in", load.measure, tables) for tables in (20, 100, 200)),
     ],
+    "traffic": [load.traffic],
     "memory": [on("Mosquitto", lambda lab, _: load.memory(lab)), ageing.measure],
     "fairness": [fairness.races, fairness.recovery],
 }
