@@ -17,9 +17,9 @@ from mensh_client.wishes import Wishes
 from mensh_client.words.language import _
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.room import Level
-from mensh_protocol.game.text import clean_name, name_key
+from mensh_protocol.game.text import checked_password, clean_name, name_key
 from mensh_protocol.net.broker import Broker
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.problem import Problem
 
 if TYPE_CHECKING:
     from mensh_client.connection import Connection
@@ -64,10 +64,7 @@ class Doorway:
     ) -> "Connection":
         wishes, remembered = self.wishes, self.settings.values
         table = clean_name(table or wishes.table or self._table_to_return_to(server))
-        password = wishes.password or "" if password is None else password
-        if len(password) > mv.MAX_PASSWORD:
-            template = N_("A password can be at most {limit} characters long.")
-            raise Problem(template, limit=mv.MAX_PASSWORD)
+        password = checked_password(wishes.password or "" if password is None else password)
         self._known.check(server, wishes.trust_new_key)
         connection = await self._connect(server, table, password)
         if not wishes.json:

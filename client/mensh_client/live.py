@@ -18,6 +18,7 @@ from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Deck
 from mensh_protocol.game.legal import judge
 from mensh_protocol.net.link import Link
+from mensh_protocol.net.waker import Waker
 from mensh_protocol.problem import N_, Problem
 from mensh_protocol.wire.keys import Identity
 
@@ -44,7 +45,7 @@ class LiveConnection:
         self._keep_round = keep_round
         self._news: deque[News] = deque()
         self._stirred = asyncio.Event()
-        self._timer: asyncio.TimerHandle | None = None
+        self._waker = Waker(self._tick)
         self._discard_shown_at: float | None = None
         self._is_closed = False
 
@@ -106,8 +107,7 @@ class LiveConnection:
     async def close(self) -> None:
         self._is_closed = True
         self._stirred.set()
-        if self._timer:
-            self._timer.cancel()
+        self._waker.cancel()
         await self._link.close()
         await self.on_close.aclose()
 
@@ -135,7 +135,6 @@ class LiveConnection:
         self._carry_out()
 
     def _tick(self) -> None:
-        self._timer = None
         self._session.tick(self._loop.time())
         self._carry_out()
 
@@ -148,8 +147,4 @@ class LiveConnection:
         self._news += session.take_news()
         if self._news or session.has_left or session.problem:
             self._stirred.set()
-        deadline = session.deadline
-        if deadline is not None and (self._timer is None or deadline < self._timer.when()):
-            if self._timer:
-                self._timer.cancel()
-            self._timer = self._loop.call_at(deadline, self._tick)
+        self._waker.wake_by(session.deadline)

@@ -5,6 +5,7 @@ import logging
 
 from mensh_protocol.net.broker import Broker
 from mensh_protocol.net.link import Link
+from mensh_protocol.net.waker import Waker
 from mensh_protocol.problem import Problem
 from mensh_server.journal import Journal
 from mensh_server.lobby.lobby import OUTAGE_AFTER, Lobby
@@ -22,7 +23,7 @@ class Service:
         self._stop = stop
         self._loop = asyncio.get_running_loop()
         self._link: Link | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._waker = Waker(self._tick)
         self._junk_report_at = 0.0
 
     async def connect(self, broker: Broker) -> None:
@@ -33,8 +34,7 @@ class Service:
         self._tick()
 
     async def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        self._waker.cancel()
         if self._link:
             await self._link.close()
 
@@ -44,7 +44,7 @@ class Service:
         self._carry_out(now)
 
     def _tick(self) -> None:
-        now, self._timer = self._loop.time(), None
+        now = self._loop.time()
         self._lobby.tick(now)
         self._carry_out(now)
 
@@ -66,13 +66,7 @@ class Service:
         if self._lobby.junk and now >= self._junk_report_at:
             log.warning("ignored malformed or forged messages: %d", self._lobby.junk)
             self._lobby.junk, self._junk_report_at = 0, now + JUNK_REPORT_EVERY
-        self._wake_at(self._lobby.deadline(now))
-
-    def _wake_at(self, deadline: float | None) -> None:
-        if deadline is not None and (self._timer is None or deadline < self._timer.when()):
-            if self._timer:
-                self._timer.cancel()
-            self._timer = self._loop.call_at(deadline, self._tick)
+        self._waker.wake_by(self._lobby.deadline(now))
 
 
 def _log_link(is_up: bool) -> None:

@@ -19,7 +19,6 @@ from mensh_client.words.narration import (
 from mensh_client.words.terms import a_face, card_name
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import NEAR_SLOTS, Card, Face
-from mensh_protocol.game.powers import Step
 from mensh_protocol.game.view import View
 
 REMEMBERED_EVENTS = 64
@@ -131,8 +130,9 @@ class Commentary:
         round = self.view.table.round
         if round is None:
             return None
-        is_memorising = round.step is Step.MEMORISE and self.me not in round.ready
-        is_shown = round.options.memory_aid or (is_memorising and card[1] in NEAR_SLOTS)
+        is_shown = round.options.memory_aid or (
+            round.is_memorising(self.me) and card[1] in NEAR_SLOTS
+        )
         return self.view.face(card) if is_shown else None
 
     def _glimpse(self, card: Card, face: Face) -> str:

@@ -13,7 +13,7 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card, Face
 from mensh_protocol.game.legal import cards_of, legal_moves, owed_moves
-from mensh_protocol.game.powers import POWERS, Step
+from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
 
@@ -67,7 +67,7 @@ def prompt_line(table: PublicTable, me: int | None) -> str | None:
     if me >= round.seats:
         return _("You will be dealt in next round.")
     if owed := list(owed_moves(table, me)):
-        power_begins = round.top and me not in round.debts and round.power == POWERS.get(round.top)
+        power_begins = round.power_is_new and me not in round.debts
         power = power_line(round.top) if round.top and power_begins else None
         choices = [_choice([*moves], round, me) for __, moves in groupby(owed, type)]
         return " ".join(filter(None, [power, _type(choices)]))

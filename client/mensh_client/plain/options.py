@@ -2,23 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
 from mensh_client.words.language import _
 from mensh_client.words.terms import option_lines
 from mensh_protocol.deckfile import read_deck
-from mensh_protocol.game.options import MAX_CLOCK, MAX_MATCH, Options
+from mensh_protocol.game.options import CHOICES, LIMITS, Options
 from mensh_protocol.problem import N_, Problem
-
-_CHOICES: dict[str, tuple[Any, Any]] = {
-    "snaps": ("each", "first"),
-    "powers": ("compulsory", "optional"),
-    "failed_knock": (0, 10),
-    "memory_aid": (False, True),
-}
-_LIMITS = {"match": MAX_MATCH, "clock": MAX_CLOCK}
 
 
 def numbered_options(options: Options) -> list[str]:
@@ -32,13 +23,13 @@ def changed_options(options: Options, typed: str) -> Options:
     labels = [f"{number} {label}" for number, (label, __) in enumerate(option_lines(options), 1)]
     index = int(which) - 1 if re.fullmatch("[1-7]", which) else _pick(which, labels)
     field = Options.__struct_fields__[index]
-    if field in _CHOICES:
-        both = [replace(options, **{field: choice}) for choice in _CHOICES[field]]
+    if field in CHOICES:
+        both = [replace(options, **{field: choice}) for choice in CHOICES[field]]
         if not value:
             return next(other for other in both if other != options)
         return both[_pick(value, [option_lines(other)[index][1] for other in both])]
-    if field in _LIMITS:
-        return replace(options, **{field: _read_number(value, _LIMITS[field])})
+    if field in LIMITS:
+        return replace(options, **{field: _read_number(value, LIMITS[field])})
     return replace(options, custom_deck=read_deck(_read_path(value)) if value else None)
 
 

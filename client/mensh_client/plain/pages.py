@@ -9,7 +9,7 @@ from mensh_client.plain.reading import IF
 from mensh_client.review.stats import Stats, trend
 from mensh_client.words.guide import hint_card, rules
 from mensh_client.words.language import _, explain
-from mensh_client.words.terms import face_name
+from mensh_client.words.terms import face_name, in_tenths
 from mensh_protocol.game.options import Options
 
 TREND_PARTS = 5
@@ -55,7 +55,7 @@ def statistics_lines(stats: Stats) -> list[str]:
         return [*lines, _("No rounds have been played yet.")]
     summary = _("Rounds: {rounds}. Wins: {wins}. Mean score: {mean}.")
     lines.append(
-        summary.format(rounds=stats.rounds, wins=stats.wins, mean=_tenths(stats.mean_score))
+        summary.format(rounds=stats.rounds, wins=stats.wins, mean=in_tenths(stats.mean_score))
     )
     if stats.snaps:
         line = _("Right snaps: {right} of {all}.")
@@ -75,10 +75,5 @@ def _trend_line(run: range, mean: float) -> str:
     if len(run) == 1:
         return _("Round {first}: {mean:.0f}.").format(first=run[0], mean=mean)
     return _("Rounds {first} to {last}: {mean}.").format(
-        first=run[0], last=run[-1], mean=_tenths(mean)
+        first=run[0], last=run[-1], mean=in_tenths(mean)
     )
-
-
-def _tenths(value: float) -> str:
-    whole, tenths = f"{value:.1f}".split(".")
-    return _("{whole}.{tenths}").format(whole=whole, tenths=tenths)

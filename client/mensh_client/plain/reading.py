@@ -10,7 +10,7 @@ from mensh_protocol.game.cards import FACES, Card, Face
 from mensh_protocol.game.legal import cards_of, owed_moves
 from mensh_protocol.game.room import LEVELS, Level
 from mensh_protocol.game.table import PublicTable
-from mensh_protocol.game.text import MAX_CHAT, printable
+from mensh_protocol.game.text import MAX_CHAT, MAX_PASSWORD, printable
 from mensh_protocol.problem import N_, Problem
 
 # Translators: the word between a card and a face, as in "snap 3 if 7".
@@ -35,7 +35,7 @@ def read_move(command: Command, rest: str, table: PublicTable, me: int) -> mv.Mo
         case mv.SetOptions:
             return mv.SetOptions(changed_options(table.room.options, rest))
         case mv.SetPassword:
-            return mv.SetPassword(_at_most(mv.MAX_PASSWORD, rest))
+            return mv.SetPassword(_at_most(MAX_PASSWORD, rest))
         case kind if kind and not rest:
             return kind()  # type: ignore[call-arg]
     raise misused(command)

@@ -1,8 +1,7 @@
 """A replay as steps to page through, with every card face up."""
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from mensh_client.review.coach import advise
 from mensh_client.review.replay import Replay
@@ -36,7 +35,7 @@ def frames(replay: Replay) -> list[Frame]:
             lying = {card: faces[tag] for card, tag in round.tags.items() if tag in faces}
             drawn = None if round.drawn is None else faces.get(round.drawn)
             tips = [tip.text for tip in advice if tip.seq == happened.seq]
-            made.append(Frame(happened.event, _snapshot(table), lying, drawn, text, tips))
+            made.append(Frame(happened.event, table.snapshot(), lying, drawn, text, tips))
     return made
 
 
@@ -60,12 +59,3 @@ def _faces_by_tag(story: Sequence[ev.Happened]) -> dict[int, Face]:
                             turned_up[round.tags.get((seat, slot))] = shown
         table.apply(happened.event)
     return {tag: face for tag, face in turned_up.items() if tag is not None and face}
-
-
-def _snapshot(table: PublicTable) -> PublicTable:
-    snapshot = copy(table)
-    snapshot.round = round = copy(table.round)
-    if round:
-        for part in fields(round):
-            setattr(round, part.name, copy(getattr(round, part.name)))
-    return snapshot

@@ -62,6 +62,11 @@ def points(count: int) -> str:
     return ngettext("{count} point", "{count} points", abs(count)).format(count=count)
 
 
+def in_tenths(value: float) -> str:
+    whole, tenths = f"{value:.1f}".split(".")
+    return _("{whole}.{tenths}").format(whole=whole, tenths=tenths)
+
+
 def power_line(face: Face) -> str | None:
     return _(_POWER_LINES[POWERS[face]]) if face in POWERS else None
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card
 from mensh_protocol.game.events import Prompt
-from mensh_protocol.game.powers import POWERS, Step
+from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
@@ -25,7 +25,7 @@ def owed_moves(table: PublicTable, seat: int) -> Iterator[mv.RoundMove]:
         yield from map(mv.Give, round.slots(seat))
     elif seat == round.active and not round.debts and not round.held:
         yield from round.step_moves()
-        if round.options.powers == "optional" and _power_is_new(round):
+        if round.options.powers == "optional" and round.power_is_new:
             yield mv.Skip()
 
 
@@ -120,10 +120,6 @@ def _round_of(table: PublicTable, seat: int) -> Round | None:
     """The round that this seat can act in now."""
     round = table.live_round
     return round if round and seat < round.seats and not table.room.paused else None
-
-
-def _power_is_new(round: Round) -> bool:
-    return round.top is not None and round.power == POWERS.get(round.top)
 
 
 def _host_may(table: PublicTable, seat: int, move: mv.HostMove) -> bool:

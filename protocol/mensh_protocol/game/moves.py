@@ -7,9 +7,8 @@ from msgspec import Meta, Struct
 from mensh_protocol.game.cards import Card, Index
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level
-from mensh_protocol.game.text import MAX_CHAT
+from mensh_protocol.game.text import MAX_CHAT, MAX_PASSWORD
 
-MAX_PASSWORD = 128
 Seq: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 Password: TypeAlias = Annotated[str, Meta(max_length=MAX_PASSWORD)]
 Hex32: TypeAlias = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]

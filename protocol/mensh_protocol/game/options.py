@@ -1,6 +1,6 @@
 """What a table can change about the rules. The defaults are the rules."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -33,3 +33,14 @@ class Options(Struct, frozen=True, omit_defaults=True):
     @property
     def give_clock(self) -> int:
         return min(self.clock, GIVE_SECONDS)
+
+
+CHOICES: dict[str, tuple[Any, Any]] = {
+    "snaps": ("each", "first"),
+    "powers": ("compulsory", "optional"),
+    "failed_knock": (0, 10),
+    "memory_aid": (False, True),
+}
+"""The options that have two values, the default first."""
+LIMITS = {"match": MAX_MATCH, "clock": MAX_CLOCK}
+"""The options that are a number from 0 up to this."""

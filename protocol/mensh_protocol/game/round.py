@@ -74,6 +74,14 @@ class Round:
     def next_seat(self) -> int:
         return self.dealt.first if self.active is None else (self.active + 1) % self.seats
 
+    @property
+    def power_is_new(self) -> bool:
+        """Whether none of its steps has been played."""
+        return self.top is not None and self.power == POWERS.get(self.top)
+
+    def is_memorising(self, seat: int | None) -> bool:
+        return self.step is Step.MEMORISE and seat not in self.ready
+
     def slots(self, seat: int) -> list[int]:
         return sorted(slot for owner, slot in self.tags if owner == seat)
 

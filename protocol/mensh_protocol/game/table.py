@@ -1,6 +1,8 @@
 """The public table: the room, the round in it, and the count of events so far."""
 
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -26,6 +28,15 @@ class PublicTable:
     @property
     def between_rounds(self) -> bool:
         return self.live_round is None and self.room.commitment is None
+
+    def snapshot(self) -> Self:
+        """A copy that later events leave as it is."""
+        table = copy(self)
+        table.round = round = copy(self.round)
+        if round:
+            for part in fields(round):
+                setattr(round, part.name, copy(getattr(round, part.name)))
+        return table
 
     def apply(self, event: ev.PublicEvent) -> None:
         self.seq += 1

@@ -1,4 +1,4 @@
-"""Names and chat: text that one player writes and another's terminal shows."""
+"""Text that players write: names and chat, which other terminals show, and passwords."""
 
 import unicodedata
 
@@ -6,6 +6,7 @@ from mensh_protocol.problem import N_, Problem
 
 MAX_NAME = 32
 MAX_CHAT = 200
+MAX_PASSWORD = 128
 
 _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 # Persian, Indic scripts and emoji are spelled with these two.
@@ -51,3 +52,9 @@ def require_safe(*texts: str) -> None:
     """For `__post_init__`: unsafe text cannot be decoded, whoever sent or stored it."""
     if not all(map(is_safe, texts)):
         raise ValueError("text holds control or direction characters")
+
+
+def checked_password(typed: str) -> str:
+    if len(typed) > MAX_PASSWORD:
+        raise Problem(N_("A password can be at most {limit} characters long."), limit=MAX_PASSWORD)
+    return typed

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -39,7 +38,7 @@ class Journal:
         # The table itself shows these, and a short log has no room for them.
         if isinstance(event, ev.Turn | ev.Drew | ev.Held | ev.Readied):
             return str
-        before = deepcopy(table, {id(table.room): table.room})
+        before = table.snapshot()
 
         def tell() -> str:
             return narrate(event, before, me) or ""

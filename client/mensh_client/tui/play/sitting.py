@@ -15,7 +15,6 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import NEAR_SLOTS
 from mensh_protocol.game.legal import judge
-from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.game.view import View
@@ -82,7 +81,7 @@ class Sitting:
                 self._deadlines = {seat: now + left for seat, left in clocks.items()}
             case nw.Answered(move, refusal):
                 self.controls.answered(move, refusal is not None, now)
-                if refusal and not isinstance(move, mv.Salt) and not self._lost_race(move, now):
+                if refusal and not self._lost_race(move, now):
                     self.notify(lambda: refusal_line(move, refusal), "bad", now)
             case nw.RoundChecked(fairness=fairness, was_dealt_in=was_dealt_in, unsaved=unsaved):
                 self.checked = news
@@ -162,7 +161,7 @@ class Sitting:
         known = {card: face for card in round.tags if (face := self.view.face(card))}
         if round.options.memory_aid and not round.result:
             scene.aids = known
-        if round.step is Step.MEMORISE and self.seat not in round.ready:
+        if round.is_memorising(self.seat):
             scene.faces = {card: face for card, face in known.items() if card[1] in NEAR_SLOTS}
 
     def _light_up(self, scene: Scene) -> None:

@@ -12,8 +12,7 @@ from textual.widgets import Input, OptionList, Static
 
 from mensh_client.tui.play.keys import key_name
 from mensh_client.words.language import _, explain
-from mensh_protocol.game.moves import MAX_PASSWORD
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.problem import Problem
 
 Answer = TypeVar("Answer")
 
@@ -123,13 +122,6 @@ def text_input(value: str = "", *, secret: bool = False, limit: int) -> Input:
     # A blink would wake an idle client twice a second.
     field.cursor_blink = False
     return field
-
-
-def password(typed: str) -> str:
-    if len(typed) > MAX_PASSWORD:
-        template = N_("A password can be at most {limit} characters long.")
-        raise Problem(template, limit=MAX_PASSWORD)
-    return typed
 
 
 def numbered(entries: Sequence[tuple[str, Answer]]) -> list[tuple[str, str, Answer]]:

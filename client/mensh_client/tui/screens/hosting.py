@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from mensh_client.tui.play.host import OPTION_KEYS, removals
 from mensh_client.tui.play.keys import SEAT_KEYS
 from mensh_client.tui.play.sitting import Sitting
-from mensh_client.tui.screens.dialogs import Ask, Menu, numbered, password
+from mensh_client.tui.screens.dialogs import Ask, Menu, numbered
 from mensh_client.tui.shell import Shell
 from mensh_client.words.language import _
 from mensh_client.words.terms import level_name, option_lines
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.options import MAX_CLOCK, MAX_MATCH, Options
+from mensh_protocol.game.options import CHOICES, LIMITS, Options
 from mensh_protocol.game.room import LEVELS
+from mensh_protocol.game.text import checked_password
 from mensh_protocol.problem import N_, Problem
 
 
@@ -44,20 +45,15 @@ class Hosting:
         name, label = Options.__struct_fields__[index], option_lines(options)[index][0]
         if name == "custom_deck":
             return await self._change_deck(label, options)
-        if name in ("match", "clock"):
-            text, limit = {
-                "match": (_("How many rounds? 0 plays single rounds."), MAX_MATCH),
-                "clock": (_("How many seconds for a turn? 0 turns the clock off."), MAX_CLOCK),
+        if name in LIMITS:
+            text = {
+                "match": _("How many rounds? 0 plays single rounds."),
+                "clock": _("How many seconds for a turn? 0 turns the clock off."),
             }[name]
-            question = Ask(label, text, _number_up_to(limit), str(getattr(options, name)))
+            question = Ask(label, text, _number_up_to(LIMITS[name]), str(getattr(options, name)))
             number = await self._app.push_screen_wait(question)
             return None if number is None else replace(options, **{name: number})
-        usual, other = {
-            "snaps": ("each", "first"),
-            "powers": ("compulsory", "optional"),
-            "failed_knock": (0, 10),
-            "memory_aid": (False, True),
-        }[name]
+        usual, other = CHOICES[name]
         return replace(options, **{name: other if getattr(options, name) == usual else usual})
 
     async def _change_deck(self, label: str, options: Options) -> Options | None:
@@ -83,7 +79,7 @@ def _expand(path: str) -> Path:
 
 
 def _set_password(typed: str) -> mv.SetPassword:
-    return mv.SetPassword(password(typed))
+    return mv.SetPassword(checked_password(typed))
 
 
 def _number_up_to(limit: int) -> Callable[[str], int]:

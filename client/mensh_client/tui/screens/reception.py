@@ -9,7 +9,7 @@ from mensh_client.doorway import Doorway
 from mensh_client.found import Found
 from mensh_client.session.reasons import TurnedAway
 from mensh_client.tui.play.venue import Venue
-from mensh_client.tui.screens.dialogs import Ask, Dialog, Menu, numbered, password
+from mensh_client.tui.screens.dialogs import Ask, Dialog, Menu, numbered
 from mensh_client.tui.screens.entrance import EntranceScreen
 from mensh_client.tui.screens.menu import other_language
 from mensh_client.tui.shell import Shell
@@ -17,7 +17,7 @@ from mensh_client.words.language import _, explain, ngettext
 from mensh_client.words.terms import level_name
 from mensh_protocol.game.cards import MAX_SEATS
 from mensh_protocol.game.room import LEVELS, Level
-from mensh_protocol.game.text import clean_name
+from mensh_protocol.game.text import checked_password, clean_name
 from mensh_protocol.problem import Problem
 from mensh_protocol.wire.messages import TableInfo
 
@@ -163,7 +163,8 @@ class Reception:
                 why = refusal.why
                 if why == "password":
                     text = _("That is not it. Try again.") if secret else _("Ask the host for it.")
-                    secret = await self._ask(Ask(_("Table password"), text, password, secret=True))
+                    question = Ask(_("Table password"), text, checked_password, secret=True)
+                    secret = await self._ask(question)
                     if secret is None:
                         return await self._choose_table(server)
                 elif why == "table_full":

@@ -114,6 +114,6 @@ def _status(scene: Scene, round: Round, seat: int, palette: Palette) -> tuple[st
     sitter = scene.table.room.seats[seat]
     if sitter.presence != "here":
         return presence_name(sitter.presence), palette.on_felt(palette.bad)
-    if round.step is Step.MEMORISE and seat not in round.ready:
+    if round.is_memorising(seat):
         return _("looking…"), palette.on_felt(palette.faint)
     return level_name(sitter.bot) if sitter.bot else "", palette.on_felt(palette.faint)

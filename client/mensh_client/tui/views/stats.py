@@ -10,7 +10,8 @@ from mensh_client.tui.art.palette import Palette
 from mensh_client.tui.play.lines import Chip, Line, Prompt
 from mensh_client.tui.play.traces import in_seconds
 from mensh_client.tui.views import panels
-from mensh_client.words.language import _, ngettext, spoken
+from mensh_client.words.language import _, ngettext
+from mensh_client.words.terms import in_tenths
 from mensh_protocol.game.cards import KNOCK_LIMIT
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -40,7 +41,7 @@ def _draw_figures(canvas: Canvas, palette: Palette, area: Region, stats: Stats) 
         return f"{part / whole:.0%}" if whole else "–", counts
 
     rounds = ngettext("{count} round", "{count} rounds", stats.rounds)
-    mean = f"{stats.mean_score:.1f}".replace(".", "," if spoken() == "uk" else ".")
+    mean = in_tenths(stats.mean_score or 0)
     ms = stats.mean_reaction_ms
     figures = [
         (_("Wins"), *share(stats.wins, stats.rounds)),
