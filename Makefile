@@ -16,7 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.dev
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m benchmarks
 
 soak: .venv/.dev
 	$(BIN)/python -m tests.simulation --rounds 10000

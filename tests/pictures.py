@@ -9,8 +9,8 @@ from mensh_protocol.game.dealer import Dealer
 from mensh_protocol.game.legal import judge, legal_moves
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Room, Seat
+from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.shuffle import commitment_to
-from mensh_protocol.game.view import View
 
 SHAPES = {"●": "circle", "▲": "triangle", "■": "square"}
 GLYPHS = {face: glyph for glyph, face in SHAPES.items()} | {None: "_"}
@@ -109,15 +109,17 @@ class Game:
     def moves(self, seat, kind=object):
         return [move for move in legal_moves(self.table, seat) if isinstance(move, kind)]
 
-    def story(self, seat):
+    def round_log(self, seat):
         return [record.seen_by(f"id-{seat}") for record in self.records]
 
     def shown_to(self, seat):
-        return picture(secret.face for happened in self.story(seat) for secret in happened.secrets)
+        return picture(
+            secret.face for happened in self.round_log(seat) for secret in happened.secrets
+        )
 
     def view_of(self, seat):
-        view = View()
-        for happened in self.story(seat):
+        view = SeatView()
+        for happened in self.round_log(seat):
             view.observe(happened)
         return view
 

@@ -7,13 +7,15 @@ import sys
 from pathlib import Path
 
 from mensh_client import flags
-from mensh_client.children import PrivateServer
-from mensh_client.settings import SettingsFile
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import LANGUAGES, _, explain, language_of_locale, speak
-from mensh_protocol.commandline import prepare_process, run_async
-from mensh_protocol.files import default_data_dir
-from mensh_protocol.problem import N_, Problem
+from mensh_client.connect.local_server import PrivateServer
+from mensh_client.i18n.language import _, explain, speak
+from mensh_client.i18n.locales import language_of_locale
+from mensh_client.i18n.translator import LANGUAGES
+from mensh_client.options import ClientOptions
+from mensh_client.storage.settings import SettingsFile
+from mensh_protocol.support.commandline import prepare_process, run_async
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.support.files import default_data_dir
 
 INTERRUPTED = 130
 
@@ -27,13 +29,17 @@ def main() -> None:
     parser = flags.parser()
     args = parser.parse_args()
     args.data_dir = data_dir
-    wishes = Wishes(**vars(args))
-    if wishes.json and (wishes.tutorial or wishes.replay or wishes.stats):
+    client_options = ClientOptions(**vars(args))
+    if client_options.json and (
+        client_options.tutorial or client_options.replay or client_options.stats
+    ):
         parser.error(_("--json plays at a table; it has no tutorial, replay or statistics"))
-    if wishes.json and not (wishes.name or wishes.bots or settings.values.name):
+    if client_options.json and not (
+        client_options.name or client_options.bots or settings.values.name
+    ):
         parser.error(_("--json needs --name"))
     try:
-        _run(wishes, settings)
+        _run(client_options, settings)
     except Problem as problem:
         parser.fail(problem)
     except KeyboardInterrupt:
@@ -49,32 +55,32 @@ def _needed_for_help() -> tuple[Path, str]:
     return known.data_dir or default_data_dir(), known.lang or ""
 
 
-def _run(wishes: Wishes, settings: SettingsFile) -> None:
-    if wishes.serve:
+def _run(client_options: ClientOptions, settings: SettingsFile) -> None:
+    if client_options.serve:
         from mensh_client.tui.serve import serve
 
-        return serve(wishes)
-    is_screen = not (wishes.json or wishes.plain)
+        return serve(client_options)
+    is_screen = not (client_options.json or client_options.plain)
     if is_screen and not (sys.stdout.isatty() or os.environ.get("TEXTUAL_DRIVER")):
         raise Problem(N_("The card table needs a terminal; in a pipe, use --plain or --json."))
     with contextlib.ExitStack() as stack:
         # The bots' server gets ready on another core while the rest is imported.
-        child = PrivateServer(wishes.pace) if wishes.bots else None
+        child = PrivateServer(client_options.pace) if client_options.bots else None
         if child:
             stack.callback(child.stop)
-        from mensh_client.doorway import Doorway
+        from mensh_client.connect.connector import Connector
 
-        doorway = Doorway(wishes, settings, child)
-        if wishes.json:
+        connector = Connector(client_options, settings, child)
+        if client_options.json:
             from mensh_client.jsonl import pipe
 
             if settings.problem:
                 print(explain(settings.problem), file=sys.stderr)
-            return run_async(pipe.run(doorway))
-        if wishes.plain:
+            return run_async(pipe.run(connector))
+        if client_options.plain:
             from mensh_client.plain import game
 
-            return run_async(game.run(doorway))
+            return run_async(game.run(connector))
         from mensh_client.tui import app
 
-        return app.run(doorway)
+        return app.run(connector)

@@ -4,13 +4,14 @@ import argparse
 import os
 from pathlib import Path
 
-from mensh_client.words.language import LANGUAGES, _
-from mensh_protocol.commandline import Parser, pace
+from mensh_client.i18n.language import _
+from mensh_client.i18n.translator import LANGUAGES
 from mensh_protocol.game.cards import MAX_SEATS, Deck
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.text import clean_name, printable
-from mensh_protocol.net.broker import Broker
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.commandline import Parser, pace
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.transport.broker import Broker
 
 # argparse looks its own words up with gettext, but ships no catalogue for them.
 _ARGPARSE_WORDS = (
@@ -25,7 +26,7 @@ _ARGPARSE_WORDS = (
 
 
 def parser() -> Parser:
-    """Every destination is a field of `Wishes`."""
+    """Every destination is a field of `ClientOptions`."""
     setattr(argparse, "_", _)  # noqa: B010
     flags = Parser("mensh-client", _("Play Менше п'яти (Low Five) in your terminal."), _)
     name, checked = flags.checked(clean_name), flags.checked
@@ -109,7 +110,7 @@ def _broker_address(text: str) -> str:
 
 
 def _deck(path: str) -> Deck:
-    from mensh_protocol.deckfile import read_deck
+    from mensh_protocol.support.deckfile import read_deck
 
     return read_deck(Path(path))
 

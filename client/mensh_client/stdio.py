@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
 
-from mensh_protocol.game.lines import MAX_MOVE_LINE
+from mensh_protocol.game.json_lines import MAX_MOVE_LINE
 
 READ_AHEAD = 256
 

@@ -4,13 +4,13 @@ import logging
 import platform
 from pathlib import Path
 
-from mensh_protocol.commandline import Parser, pace, prepare_process, run_async
-from mensh_protocol.deckfile import read_deck
-from mensh_protocol.files import default_data_dir
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.text import MAX_NAME, clean_name, printable
-from mensh_protocol.net.broker import Broker
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.commandline import Parser, pace, prepare_process, run_async
+from mensh_protocol.support.deckfile import read_deck
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.support.files import default_data_dir
+from mensh_protocol.transport.broker import Broker
 
 LOOPBACK = "127.0.0.1"
 
@@ -24,7 +24,7 @@ def main() -> None:
     folder = None if args.private else args.data_dir or default_data_dir()
     try:
         if folder and args.status:
-            from mensh_server.status import report
+            from mensh_server.storage.status import report
 
             for line in report(folder):
                 print(line, flush=True)

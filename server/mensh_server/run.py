@@ -15,17 +15,17 @@ from pathlib import Path
 from random import SystemRandom
 
 from mensh_protocol.game.options import Options
-from mensh_protocol.keyfile import identity_in
-from mensh_protocol.net.broker import Broker
-from mensh_protocol.net.discovery import announced, lan_addresses
-from mensh_protocol.net.mqtt import NobodyListens
-from mensh_protocol.wire.keys import KEY_BYTES, Identity, Junk
-from mensh_server.folder import KEY_FILE, claimed
-from mensh_server.journal import FILE_NAME, Journal
-from mensh_server.lobby.lobby import Lobby
+from mensh_protocol.support.keyfile import identity_in
+from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.discovery import announced, lan_addresses
+from mensh_protocol.transport.mqtt import BrokerUnreachable
+from mensh_protocol.wire.crypto import KEY_BYTES, Identity, InvalidMessage
+from mensh_server.addresses import Reach, is_everywhere, reach_of
 from mensh_server.play.table import Table
-from mensh_server.reach import Reach, is_everywhere, reach_of
 from mensh_server.service import Service
+from mensh_server.storage.folder import KEY_FILE, claimed
+from mensh_server.storage.journal import FILE_NAME, Journal
+from mensh_server.tables.registry import TableRegistry
 
 SHORT_COLLECTIONS = 1000, 2, 1000
 """Every table waits while garbage is collected, so take a little often and all of it seldom."""
@@ -65,17 +65,17 @@ async def run(setup: Setup) -> None:
         identity = (
             identity_in(folder / KEY_FILE) if folder else Identity(secrets.token_bytes(KEY_BYTES))
         )
-        lobby = _restored_lobby(setup, identity, journal, loop.time())
-        service = Service(lobby, journal, stop)
+        registry = _restored_lobby(setup, identity, journal, loop.time())
+        service = Service(registry, journal, stop)
         broker, is_built_in = await _connect(setup, service, stack)
         stack.push_async_callback(service.close)
         reach = await reach_of(broker, is_built_in, setup.bind)
-        lobby.address = str(reach.broker)
+        registry.address = str(reach.broker)
         await _open_doors(setup.name, identity.id, reach, stack)
         gc.freeze()
         gc.set_threshold(*SHORT_COLLECTIONS)
         while not stop.done():
-            idle_for = loop.time() - lobby.person_heard_at
+            idle_for = loop.time() - registry.person_heard_at
             left = None if setup.idle_exit is None else setup.idle_exit - idle_for
             if left is not None and left <= 0:
                 log.info("nobody has been connected for %d s", idle_for)
@@ -85,12 +85,14 @@ async def run(setup: Setup) -> None:
     log.info("stopped; the next start resumes every table")
 
 
-def _restored_lobby(setup: Setup, identity: Identity, journal: Journal, now: float) -> Lobby:
+def _restored_lobby(
+    setup: Setup, identity: Identity, journal: Journal, now: float
+) -> TableRegistry:
     rng, saved = SystemRandom(), journal.tables()
     if saved:
         log.info("tables resumed from the journal: %d", len(saved))
     try:
-        return Lobby(
+        return TableRegistry(
             identity,
             setup.name,
             lambda: Table(rng, setup.pace),
@@ -100,7 +102,7 @@ def _restored_lobby(setup: Setup, identity: Identity, journal: Journal, now: flo
             saved,
             setup.options,
         )
-    except (Junk, LookupError, ValueError) as error:
+    except (InvalidMessage, LookupError, ValueError) as error:
         raise journal.damaged(f"its events do not make a game: {error}") from None
 
 
@@ -113,12 +115,12 @@ async def _connect(
         try:
             await service.connect(broker)
             return broker, False
-        except NobodyListens:
+        except BrokerUnreachable:
             # An open broker is no stand-in for one that was meant to keep strangers out.
             is_local = broker.is_loopback or broker.host in lan_addresses()
             if not is_local or broker.tls or broker.user:
                 raise
-    from mensh_server.builtin import builtin_broker
+    from mensh_server.broker import builtin_broker
 
     port = await stack.enter_async_context(builtin_broker(setup.bind, broker.port))
     broker = Broker(broker.host if is_everywhere(setup.bind) else str(setup.bind), port)

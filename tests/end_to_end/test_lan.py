@@ -12,10 +12,10 @@ from tests.processes import ROOT, JsonClient, command, play_a_round, tool
 HOSTING = """
 import sys
 from pathlib import Path
-from mensh_client.doorway import Doorway
-from mensh_client.settings import SettingsFile
-from mensh_client.wishes import Wishes
-from mensh_protocol.commandline import run_async
+from mensh_client.connect.connector import Doorway
+from mensh_client.storage.settings import SettingsFile
+from mensh_client.options import Wishes
+from mensh_protocol.support.commandline import run_async
 
 doorway = Doorway(Wishes(data_dir=Path(sys.argv[1])), SettingsFile(Path(sys.argv[1])))
 print(run_async(doorway.host()).invitation, flush=True)

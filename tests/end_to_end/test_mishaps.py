@@ -6,9 +6,9 @@ from random import Random
 import psutil
 import pytest
 
-from mensh_protocol.commandline import run_async
-from mensh_protocol.net.broker import Broker
-from mensh_protocol.net.mqtt import Mqtt
+from mensh_protocol.support.commandline import run_async
+from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.mqtt import MqttClient
 from tests.processes import eventually, finish_the_round
 
 
@@ -92,7 +92,7 @@ def test_junk_on_every_topic(lab, broker, amount):
 
     async def flood():
         rng = Random(1)
-        async with Mqtt(Broker.parse(lab.address), lambda *_: None) as spy:
+        async with MqttClient(Broker.parse(lab.address), lambda *_: None) as spy:
             for topic in topics:
                 for _ in range(amount):
                     spy.send(f"mensh/v1/{topic}", rng.randbytes(rng.randrange(300)))

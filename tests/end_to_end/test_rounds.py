@@ -6,10 +6,10 @@ import sys
 import psutil
 import pytest
 
-from mensh_client.doorway import Doorway
-from mensh_client.review.stats import statistics
-from mensh_client.settings import SettingsFile
-from mensh_client.wishes import Wishes
+from mensh_client.connect.connector import Connector
+from mensh_client.options import ClientOptions
+from mensh_client.storage.results import statistics
+from mensh_client.storage.settings import SettingsFile
 from tests.processes import JsonClient, command, eventually, free_port, play_a_round, tool
 
 
@@ -177,6 +177,6 @@ def test_a_deck_file_sets_the_deck_of_ones_own_table_only(lab):
 
 async def test_the_whole_command_that_the_lobby_shows_will_do_as_an_address(lab):
     lab.server()
-    doorway = Doorway(Wishes(data_dir=lab.folder), SettingsFile(lab.folder))
-    (found,) = await doorway.find(f"mensh-client --broker {lab.address}")
+    connector = Connector(ClientOptions(data_dir=lab.folder), SettingsFile(lab.folder))
+    (found,) = await connector.find(f"mensh-client --broker {lab.address}")
     assert found.name == "server"

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mensh_protocol.deckfile import read_deck
-from mensh_protocol.game.cards import STANDARD_DECK, Kind
-from mensh_protocol.problem import Problem
+from mensh_protocol.game.cards import STANDARD_DECK, DeckEntry
+from mensh_protocol.support.deckfile import read_deck
+from mensh_protocol.support.errors import Problem
 
 CLEAN = "version = 1\n0 = { count = 6 }\n\n[square]\ncount = 2\npoints = -1\n"
 
@@ -28,7 +28,10 @@ def deck_from(folder, content):
     ],
 )
 def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
-    assert deck_from(tmp_path, saved) == STANDARD_DECK | {"0": Kind(6, 0), "square": Kind(2, -1)}
+    assert deck_from(tmp_path, saved) == STANDARD_DECK | {
+        "0": DeckEntry(6, 0),
+        "square": DeckEntry(2, -1),
+    }
 
 
 @pytest.mark.parametrize(

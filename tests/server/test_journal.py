@@ -9,8 +9,8 @@ import pytest
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
-from mensh_protocol.problem import Problem
-from mensh_server.journal import Journal
+from mensh_protocol.support.errors import Problem
+from mensh_server.storage.journal import Journal
 from tests.pictures import picture
 from tests.simulation.scenes import play_out, seated
 from tests.simulation.world import World

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count
 
-from mensh_client.session.news import Answered, Arrived, Current, RoundChecked
+from mensh_client.session.events import Answered, Arrived, Current, RoundChecked
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import legal_moves
@@ -115,7 +115,7 @@ class Storm:
 
     @property
     def rounds_played(self):
-        return self.world.table().public.room.rounds_played if self.world.lobby else 0
+        return self.world.table().public.room.rounds_played if self.world.registry else 0
 
     def _check(self):
         assert all(guest.player.is_running for guest in self.guests)

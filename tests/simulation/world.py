@@ -6,22 +6,22 @@ from hashlib import sha256
 from itertools import count
 from random import Random
 
-from mensh_client.found import Found
-from mensh_client.session.news import Answered, Arrived, ContactChanged, Current, RoundChecked
-from mensh_client.session.pen import Request
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.session.events import Answered, Arrived, ContactChanged, Current, RoundChecked
 from mensh_client.session.session import Session
+from mensh_client.session.writer import JoinRequest
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import owed_moves
+from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.text import name_key
-from mensh_protocol.game.view import View
-from mensh_protocol.net.broker import Broker
+from mensh_protocol.transport.broker import Broker
 from mensh_protocol.wire import topics
-from mensh_protocol.wire.keys import Identity
-from mensh_server.journal import Journal
-from mensh_server.lobby.lobby import Lobby
+from mensh_protocol.wire.crypto import Identity
 from mensh_server.play.table import Table
+from mensh_server.storage.journal import Journal
+from mensh_server.tables.registry import TableRegistry
 
 ECHO_EVERY = 0.5
 
@@ -68,10 +68,10 @@ class World:
         self.players = []
         self.server = identity("server")
         self.journal = journal or Journal(None)
-        self.lobby = None
+        self.registry = None
         self._new_table = lambda: Table(self.rng, pace, shuffler=shuffler)
         self._agenda, self._order = [], count()
-        self._alarm = Alarm(self, lambda: self._serve(lambda lobby: lobby.tick(self.now)))
+        self._alarm = Alarm(self, lambda: self._serve(lambda registry: registry.tick(self.now)))
         self.start_server()
         self._echo()
 
@@ -94,13 +94,13 @@ class World:
 
     def start_server(self):
         saved = self.journal.tables()
-        self.lobby = Lobby(
+        self.registry = TableRegistry(
             self.server, "Test", self._new_table, self.rng, self.now, self.now, saved
         )
-        self._serve(lambda lobby: None)
+        self._serve(lambda registry: None)
 
     def kill_server(self):
-        self.lobby = None
+        self.registry = None
 
     def set_broker(self, is_up):
         self.broker_is_up = is_up
@@ -108,11 +108,11 @@ class World:
             player.act(lambda session: session.link_changed(is_up, self.now))
 
     def table(self, name="main"):
-        return self.lobby.sittings[name_key(name)].table
+        return self.registry.sessions[name_key(name)].table
 
     def arrive(self, name, table="main", key=None, delay=0.001, **request):
         """Start a client, without waiting for it to be let in."""
-        player = Player(self, identity(key or name), Request(name, table, **request), delay)
+        player = Player(self, identity(key or name), JoinRequest(name, table, **request), delay)
         self.players.append(player)
         player.act(lambda session: session.tick(self.now))
         return player
@@ -160,19 +160,19 @@ class World:
 
     def _to_server(self, topic, payload):
         if self.broker_is_up:
-            self._serve(lambda lobby: lobby.receive(topic, payload, self.now))
+            self._serve(lambda registry: registry.receive(topic, payload, self.now))
 
     def _serve(self, act):
-        if self.lobby is None:
+        if self.registry is None:
             return
-        act(self.lobby)
-        mail = self.lobby.outbox.take()
+        act(self.registry)
+        mail = self.registry.outbox.take()
         if mail.changes:
             self.journal.commit(mail.changes)
         for message in mail.messages:
             self.publish(*message)
         self.log += mail.notes
-        self._alarm.set(self.lobby.deadline(self.now))
+        self._alarm.set(self.registry.deadline(self.now))
 
 
 class Player:
@@ -180,11 +180,11 @@ class Player:
 
     def __init__(self, world, me, request, delay):
         self.world, self.me, self.request, self.delay = world, me, request, delay
-        server = Found("Test", world.server.id, Broker("memory"), (), world.server.key)
+        server = ServerInfo("Test", world.server.id, Broker("memory"), (), world.server.key)
         self.session = Session(me, server, request, world.rng, world.now)
         self.is_online = True
         self.is_current = False
-        self.view = View()
+        self.view = SeatView()
         self.news = []
         self.on_news = lambda news: None
         self._alarm = Alarm(world, lambda: self.act(lambda session: session.tick(world.now)))
@@ -207,7 +207,7 @@ class Player:
 
     @property
     def is_in_step(self):
-        sitting = self.world.lobby.sittings.get(name_key(self.request.table))
+        sitting = self.world.registry.sessions.get(name_key(self.request.table))
         return sitting is not None and self.table == sitting.table.public
 
     def told(self, kind):
@@ -258,10 +258,10 @@ class Player:
             if self.is_online:
                 self.world.publish(*letter, self.delay)
         self._alarm.set(self.session.deadline)
-        for news in self.session.take_news():
+        for news in self.session.take_events():
             self.news.append(news)
             if isinstance(news, Arrived):
-                self.view, self.is_current = View(), False
+                self.view, self.is_current = SeatView(), False
             elif isinstance(news, ev.Happened):
                 self.view.observe(news)
             self.is_current |= isinstance(news, Current)

@@ -6,23 +6,23 @@ import os
 import sys
 from collections.abc import Iterable
 
-from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.narration import contact_line, unsaved_line
 from mensh_client.jsonl.transcript import Transcript
-from mensh_client.session.news import Answered, ContactChanged, RoundChecked
+from mensh_client.session.connection import Connection
+from mensh_client.session.events import Answered, ContactChanged, RoundChecked
 from mensh_client.stdio import input_lines
-from mensh_client.words.narration import contact_line, unsaved_line
-from mensh_protocol.game.lines import parse_move
+from mensh_protocol.game.json_lines import parse_move
 from mensh_protocol.game.moves import Leave, Pass
 from mensh_protocol.game.text import printable
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 LAST_ANSWER_PATIENCE = 2.0
 """After the end of input, how long a silent server may hold up the exit."""
 
 
-async def run(doorway: Doorway) -> None:
-    connection = await _join(doorway)
+async def run(connector: Connector) -> None:
+    connection = await _join(connector)
     try:
         await _Pipe(connection).run()
     except BrokenPipeError:
@@ -33,17 +33,17 @@ async def run(doorway: Doorway) -> None:
         await connection.close()
 
 
-async def _join(doorway: Doorway) -> Connection:
-    if doorway.wishes.bots:
-        return await doorway.against_bots(doorway.wishes.bots)
-    servers = await doorway.find()
+async def _join(connector: Connector) -> Connection:
+    if connector.client_options.bots:
+        return await connector.against_bots(connector.client_options.bots)
+    servers = await connector.find()
     if not servers:
         raise Problem(N_("No game server was found; start mensh-server, or give --broker."))
     if len(servers) > 1:
         names = ", ".join(f"{server.name} ({server.id[:8]})" for server in servers)
         template = N_("Several servers were found; choose one with --server: {names}.")
         raise Problem(template, names=names)
-    return await doorway.join(servers[0])
+    return await connector.join(servers[0])
 
 
 class _Pipe:
@@ -68,7 +68,7 @@ class _Pipe:
             await asyncio.gather(*jobs, return_exceptions=True)
 
     async def _print(self) -> None:
-        async for news in self._connection.news():
+        async for news in self._connection.events():
             _write(self._transcript.lines(news))
             if isinstance(news, Answered):
                 self._answered.set()

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from mensh_client.session.news import Answered, Arrived, Current, News, RoundChecked
+from mensh_client.session.events import Answered, Arrived, Current, RoundChecked, SessionEvent
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.lines import Prompter, event_line, happened_lines
+from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines
 from mensh_protocol.game.moves import Reason
-from mensh_protocol.game.view import View
+from mensh_protocol.game.seat_view import SeatView
 
 
 class Transcript:
@@ -15,16 +15,16 @@ class Transcript:
         """While it is, no prompt is due."""
         self._player = player
         self._table_name = ""
-        self._view = View()
+        self._view = SeatView()
         self._prompter = Prompter()
         self._seat: int | None = None
         self._past: list[ev.Happened] | None = []
         """Held back on arrival, since `seated` comes first and only the last event settles it."""
 
-    def lines(self, news: News) -> Iterator[bytes]:
+    def lines(self, news: SessionEvent) -> Iterator[bytes]:
         match news:
             case Arrived(table):
-                self._table_name, self._view, self._past = table, View(), []
+                self._table_name, self._view, self._past = table, SeatView(), []
                 self._prompter.insist()
             case ev.Happened():
                 yield from self._happened(news)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mensh_client.words.language import _
+from mensh_client.i18n.language import _
 from mensh_protocol.game import moves as mv
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 
 class Command(NamedTuple):

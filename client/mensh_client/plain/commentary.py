@@ -2,31 +2,31 @@
 
 from collections import deque
 
-from mensh_client.plain.commands import named
-from mensh_client.plain.describing import prompt_line, reveal_lines, table_lines, tally_line
-from mensh_client.plain.options import numbered_options
-from mensh_client.plain.places import lettered
-from mensh_client.review.replay import Replay
-from mensh_client.session import news as nw
-from mensh_client.words.language import _
-from mensh_client.words.narration import (
+from mensh_client.i18n.language import _
+from mensh_client.i18n.narration import (
     contact_line,
     fairness_line,
     narrate,
     refusal_line,
     unsaved_line,
 )
-from mensh_client.words.terms import a_face, card_name
+from mensh_client.i18n.terms import a_face, card_name
+from mensh_client.plain.commands import named
+from mensh_client.plain.describing import prompt_line, reveal_lines, table_lines, tally_line
+from mensh_client.plain.options import numbered_options
+from mensh_client.plain.places import lettered
+from mensh_client.session import events as nw
+from mensh_client.storage.replays import Replay
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import NEAR_SLOTS, Card, Face
-from mensh_protocol.game.view import View
+from mensh_protocol.game.seat_view import SeatView
 
 REMEMBERED_EVENTS = 64
 
 
 class Commentary:
     def __init__(self, player: str) -> None:
-        self.view = View()
+        self.view = SeatView()
         self.is_live = False
         """False while the past is being caught up on. It is summed up, not read out."""
         self.contact: nw.Contact = "online"
@@ -42,10 +42,10 @@ class Commentary:
     def me(self) -> int | None:
         return self.view.table.room.seat_of(self._player)
 
-    def hear(self, news: nw.News, now: float) -> list[str]:
+    def hear(self, news: nw.SessionEvent, now: float) -> list[str]:
         match news:
             case nw.Arrived(table, server):
-                self.view, self.is_live = View(), False
+                self.view, self.is_live = SeatView(), False
                 self._heard_at.clear()
                 line = _("You are at the table “{table}” on the server “{server}”.")
                 return [line.format(table=table, server=server)] if server else []
@@ -58,8 +58,8 @@ class Commentary:
                 return [] if was_live else self._catch_up()
             case nw.Answered(move, refusal) if refusal:
                 return [refusal_line(move, refusal)]
-            case nw.RoundChecked(story, fairness, watched_live, was_dealt_in, unsaved):
-                self.last_round = Replay(self._player, story, fairness)
+            case nw.RoundChecked(round_log, fairness, watched_live, was_dealt_in, unsaved):
+                self.last_round = Replay(self._player, round_log, fairness)
                 offer = _("Type {review} to go through the round face up.")
                 lines = [fairness_line(fairness, was_dealt_in)]
                 lines += [unsaved_line(unsaved)] if unsaved else []

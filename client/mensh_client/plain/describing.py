@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
+from mensh_client.i18n.language import _, ngettext
+from mensh_client.i18n.narration import narrate
+from mensh_client.i18n.terms import face_name, level_name, points, power_line, presence_name
 from mensh_client.plain.commands import command_for, named
 from mensh_client.plain.places import letter, lettered
 from mensh_client.plain.reading import spell
-from mensh_client.words.language import _, ngettext
-from mensh_client.words.narration import narrate
-from mensh_client.words.terms import face_name, level_name, points, power_line, presence_name
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card, Face

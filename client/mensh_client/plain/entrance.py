@@ -2,34 +2,34 @@
 
 import re
 
-from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway
-from mensh_client.found import Found
+from mensh_client.connect.connector import Connector
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.i18n.language import _, explain, ngettext
 from mensh_client.plain.console import Console
-from mensh_client.session.reasons import TurnedAway
+from mensh_client.session.connection import Connection
+from mensh_client.session.errors import JoinRefused
 from mensh_client.tutorial import Tutorial
-from mensh_client.words.language import _, explain, ngettext
 from mensh_protocol.game.text import clean_name
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 from mensh_protocol.wire.messages import TableInfo
 
 BOTS = 2
 
 
 class Entrance:
-    def __init__(self, doorway: Doorway, console: Console) -> None:
-        self._doorway = doorway
-        self._wishes = doorway.wishes
+    def __init__(self, connector: Connector, console: Console) -> None:
+        self._connector = connector
+        self._client_options = connector.client_options
         self._console = console
 
     async def enter(self) -> Connection:
         """Raises EOFError if the input ends first."""
-        doorway, wishes = self._doorway, self._wishes
-        if wishes.tutorial:
-            return Tutorial(doorway.name, wishes.pace)
-        if wishes.bots:
-            return await doorway.against_bots(wishes.bots)
-        if doorway.name is None:
+        connector, client_options = self._connector, self._client_options
+        if client_options.tutorial:
+            return Tutorial(connector.name, client_options.pace)
+        if client_options.bots:
+            return await connector.against_bots(client_options.bots)
+        if connector.name is None:
             await self._ask_name(_("What is your name?"))
         servers = await self._look()
         while not servers:
@@ -43,11 +43,11 @@ class Entrance:
             servers = way
         return await self._join(await self._choose_server(servers))
 
-    async def _look(self) -> list[Found]:
+    async def _look(self) -> list[ServerInfo]:
         self._console.say(_("Looking for a game..."))
-        return await self._doorway.find()
+        return await self._connector.find()
 
-    async def _when_nobody_plays(self) -> list[Found] | Connection:
+    async def _when_nobody_plays(self) -> list[ServerInfo] | Connection:
         ways = [
             _("Host a game on this computer"),
             _("Play against two bots"),
@@ -57,37 +57,37 @@ class Entrance:
         ]
         match await self._choose(_("No game was found nearby."), ways):
             case 0:
-                server = await self._doorway.host()
+                server = await self._connector.host()
                 self._console.say(
                     _("The server stays on after you go, until ten minutes pass with no players."),
                     _("Others can join with: {command}").format(command=server.invitation),
                 )
                 return [server]
             case 1:
-                return await self._doorway.against_bots(BOTS)
+                return await self._connector.against_bots(BOTS)
             case 2:
                 address = await self._console.ask(_("Type the address, as HOST or HOST:PORT."))
-                return await self._doorway.find(address) if address else []
+                return await self._connector.find(address) if address else []
             case 3:
-                return Tutorial(self._doorway.name, self._wishes.pace)
+                return Tutorial(self._connector.name, self._client_options.pace)
         return await self._look()
 
-    async def _choose_server(self, servers: list[Found]) -> Found:
+    async def _choose_server(self, servers: list[ServerInfo]) -> ServerInfo:
         if len(servers) == 1:
             return servers[0]
         choices = [f"{server.name}, {server.broker}" for server in servers]
         return servers[await self._choose(_("Several games were found."), choices)]
 
-    async def _join(self, server: Found) -> Connection:
+    async def _join(self, server: ServerInfo) -> Connection:
         table = password = None
-        if self._wishes.table is None and len(server.tables) > 1:
+        if self._client_options.table is None and len(server.tables) > 1:
             table = await self._ask_table(server)
         while True:
             try:
-                return await self._doorway.join(server, table, password)
-            except TurnedAway as refusal:
+                return await self._connector.join(server, table, password)
+            except JoinRefused as refusal:
                 if refusal.why == "password":
-                    if password or self._wishes.password:
+                    if password or self._client_options.password:
                         self._console.say(_("That is not the password."))
                     question = _("Type the table's password. It shows as you type.")
                     password = await self._console.ask(question)
@@ -100,9 +100,9 @@ class Entrance:
                     raise
 
     async def _ask_name(self, question: str) -> None:
-        self._doorway.rename(await self._read_name(question))
+        self._connector.rename(await self._read_name(question))
 
-    async def _ask_table(self, server: Found) -> str:
+    async def _ask_table(self, server: ServerInfo) -> str:
         choices = [*map(_table_line, server.tables), _("Open a new table")]
         chosen = await self._choose(_("Which table?"), choices)
         if chosen < len(server.tables):

@@ -2,31 +2,31 @@
 
 import contextlib
 
-from mensh_client.doorway import Doorway
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.language import explain
 from mensh_client.plain.console import Console
 from mensh_client.plain.entrance import Entrance
 from mensh_client.plain.pager import Pager
 from mensh_client.plain.pages import statistics_lines
 from mensh_client.plain.visit import Visit
-from mensh_client.review.replay import load
-from mensh_client.review.stats import statistics
 from mensh_client.stdio import input_lines
-from mensh_client.words.language import explain
-from mensh_protocol.problem import Problem
+from mensh_client.storage.replays import load
+from mensh_client.storage.results import statistics
+from mensh_protocol.support.errors import Problem
 
 
-async def run(doorway: Doorway, console: Console | None = None) -> None:
-    console, wishes = console or Console(input_lines()), doorway.wishes
+async def run(connector: Connector, console: Console | None = None) -> None:
+    console, client_options = console or Console(input_lines()), connector.client_options
     with contextlib.suppress(EOFError):
-        if doorway.settings.problem:
-            console.say(explain(doorway.settings.problem))
-        if wishes.stats:
-            console.say(*statistics_lines(statistics(wishes.data_dir, doorway.name)))
-        elif wishes.replay:
-            await _page_through(Pager(load(wishes.replay)), console)
+        if connector.settings.problem:
+            console.say(explain(connector.settings.problem))
+        if client_options.stats:
+            console.say(*statistics_lines(statistics(client_options.data_dir, connector.name)))
+        elif client_options.replay:
+            await _page_through(Pager(load(client_options.replay)), console)
         else:
-            connection = await Entrance(doorway, console).enter()
-            await Visit(connection, console, doorway).run()
+            connection = await Entrance(connector, console).enter()
+            await Visit(connection, console, connector).run()
 
 
 async def _page_through(pager: Pager, console: Console) -> None:

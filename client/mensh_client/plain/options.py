@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from mensh_client.words.language import _
-from mensh_client.words.terms import option_lines
-from mensh_protocol.deckfile import read_deck
+from mensh_client.i18n.language import _
+from mensh_client.i18n.terms import option_lines
 from mensh_protocol.game.options import CHOICES, LIMITS, Options
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.deckfile import read_deck
+from mensh_protocol.support.errors import N_, Problem
 
 
 def numbered_options(options: Options) -> list[str]:

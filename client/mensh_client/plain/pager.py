@@ -2,16 +2,16 @@
 
 import re
 
+from mensh_client.i18n.language import _
+from mensh_client.i18n.narration import fairness_line
+from mensh_client.i18n.terms import a_face, card_name
 from mensh_client.plain.commands import HELP, IN_A_REPLAY, named, recognise
 from mensh_client.plain.describing import reveal_lines, table_lines
 from mensh_client.plain.pages import command_lines
-from mensh_client.review.frames import frames
-from mensh_client.review.replay import Replay
-from mensh_client.words.language import _
-from mensh_client.words.narration import fairness_line
-from mensh_client.words.terms import a_face, card_name
+from mensh_client.presenter.review_steps import frames
+from mensh_client.storage.replays import Replay
 from mensh_protocol.game import events as ev
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 
 class Pager:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from mensh_client.i18n.guide import hint_card, rules
+from mensh_client.i18n.language import _, explain
+from mensh_client.i18n.terms import face_name, in_tenths
 from mensh_client.plain import commands
 from mensh_client.plain.places import spell_card
 from mensh_client.plain.reading import IF
-from mensh_client.review.stats import Stats, trend
-from mensh_client.words.guide import hint_card, rules
-from mensh_client.words.language import _, explain
-from mensh_client.words.terms import face_name, in_tenths
+from mensh_client.storage.results import Stats, trend
 from mensh_protocol.game.options import Options
 
 TREND_PARTS = 5

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from mensh_client.words.language import _
+from mensh_client.i18n.language import _
 from mensh_protocol.game.cards import Card
 from mensh_protocol.game.text import name_key
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 # Translators: one letter for each seat. The Latin ones are always understood too.
 LETTERS = N_("abcdef")

@@ -1,17 +1,17 @@
 """From a typed command to a move. Whether the move is legal is for `judge` to say."""
 
+from mensh_client.i18n.language import _
+from mensh_client.i18n.terms import face_name, level_name
 from mensh_client.plain.commands import Command, command_for
 from mensh_client.plain.options import changed_options
 from mensh_client.plain.places import letter, read_cards, read_player, spell_card
-from mensh_client.words.language import _
-from mensh_client.words.terms import face_name, level_name
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import FACES, Card, Face
 from mensh_protocol.game.legal import cards_of, owed_moves
 from mensh_protocol.game.room import LEVELS, Level
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.game.text import MAX_CHAT, MAX_PASSWORD, printable
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 # Translators: the word between a card and a face, as in "snap 3 if 7".
 IF = N_("if")

@@ -4,8 +4,10 @@ import asyncio
 
 from msgspec.structs import replace
 
-from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.language import _, explain, speak
+from mensh_client.i18n.narration import refusal_line
+from mensh_client.i18n.translator import LANGUAGES
 from mensh_client.plain import pages
 from mensh_client.plain.commands import AT_A_TABLE, HELP, LEAVE, Command, recognise
 from mensh_client.plain.commentary import Commentary
@@ -13,15 +15,14 @@ from mensh_client.plain.console import Console
 from mensh_client.plain.options import numbered_options
 from mensh_client.plain.pager import Pager
 from mensh_client.plain.reading import misused, read_chat, read_move, spell, split_condition
-from mensh_client.review.stats import statistics
-from mensh_client.session.news import Answered, Current, News
+from mensh_client.session.connection import Connection
+from mensh_client.session.events import Answered, Current, SessionEvent
+from mensh_client.storage.results import statistics
 from mensh_client.tutorial import Tutorial
-from mensh_client.words.language import LANGUAGES, _, explain, speak
-from mensh_client.words.narration import refusal_line
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import judge, legal_moves
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 TYPING_TIME = 1.0
 """Nobody reads an event and types a snap in fewer seconds, so the snap was begun before it."""
@@ -29,10 +30,10 @@ WARNING_TIME = 10
 
 
 class Visit:
-    def __init__(self, connection: Connection, console: Console, doorway: Doorway) -> None:
+    def __init__(self, connection: Connection, console: Console, connector: Connector) -> None:
         self._connection = connection
         self._console = console
-        self._wishes, self._settings = doorway.wishes, doorway.settings
+        self._client_options, self._settings = connector.client_options, connector.settings
         self._tutorial = connection if isinstance(connection, Tutorial) else None
         self._commentary = Commentary(connection.player)
         self._loop = asyncio.get_running_loop()
@@ -61,17 +62,17 @@ class Visit:
             await self._connection.close()
 
     async def _hear_all(self) -> None:
-        async for news in self._connection.news():
+        async for news in self._connection.events():
             if self._hear(news):
                 self._is_listening.set()
             else:
                 self._is_listening.clear()
 
-    def _hear(self, news: News) -> bool:
+    def _hear(self, news: SessionEvent) -> bool:
         """Returns whether this is a moment to take the next command."""
         commentary = self._commentary
         lines = commentary.hear(news, self._loop.time())
-        is_setting_up = bool(self._wishes.bots) and commentary.view.table.round is None
+        is_setting_up = bool(self._client_options.bots) and commentary.view.table.round is None
         if not is_setting_up and not (self._tutorial and isinstance(news, Current)):
             self._console.say(*lines)
         match news:
@@ -160,7 +161,7 @@ class Visit:
             if face and not (table.round and table.round.top == face):
                 raise Problem(N_("That is not on top of the discard pile now. No penalty."))
             if not face and not self._tutorial:
-                typing_time = TYPING_TIME * min(self._wishes.pace, 1)
+                typing_time = TYPING_TIME * min(self._client_options.pace, 1)
                 seen = self._commentary.seen_at(self._loop.time() - typing_time)
         move = replace(read_move(command, rest, table, me), seen=seen)
         if refusal := judge(table, me, move):
@@ -191,7 +192,7 @@ class Visit:
                 say(*numbered_options(room.options))
             case "stats":
                 name = None if commentary.me is None else room.names[commentary.me]
-                say(*pages.statistics_lines(statistics(self._wishes.data_dir, name)))
+                say(*pages.statistics_lines(statistics(self._client_options.data_dir, name)))
             case "review":
                 if commentary.last_round is None or commentary.view.table.live_round:
                     raise Problem(N_("A round can be reviewed once it is over."))

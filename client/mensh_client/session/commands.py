@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from mensh_client.session.news import Answered
+from mensh_client.session.events import Answered
 from mensh_protocol.game.moves import Move, Reason, Snap
 from mensh_protocol.wire.messages import Answer
 

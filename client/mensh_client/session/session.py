@@ -2,20 +2,20 @@
 
 from random import Random
 
-from mensh_client.found import Found
+from mensh_client.connect.server_info import ServerInfo
 from mensh_client.session.commands import Commands, Order
-from mensh_client.session.follower import Follower
-from mensh_client.session.news import Arrived, Contact, ContactChanged, Current, News
-from mensh_client.session.pen import Pen, Request
-from mensh_client.session.reasons import TurnedAway
-from mensh_client.session.witness import Witness
+from mensh_client.session.errors import JoinRefused
+from mensh_client.session.events import Arrived, Contact, ContactChanged, Current, SessionEvent
+from mensh_client.session.sequencer import EventSequencer
+from mensh_client.session.verifier import DealVerifier
+from mensh_client.session.writer import JoinRequest, MessageWriter
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.moves import Move, Salt
 from mensh_protocol.game.table import PublicTable
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire import messages as msg
-from mensh_protocol.wire.keys import Identity, Junk
+from mensh_protocol.wire.crypto import Identity, InvalidMessage
 
 ASK_AGAIN_AFTER = 0.4
 GAP_PATIENCE = 0.15
@@ -31,7 +31,7 @@ class Session:
     """Call `receive`, `play`, `link_changed` or `tick`; then take the letters and the news."""
 
     def __init__(
-        self, me: Identity, server: Found, request: Request, rng: Random, now: float
+        self, me: Identity, server: ServerInfo, request: JoinRequest, rng: Random, now: float
     ) -> None:
         self.player = me.id
         self.has_arrived = False
@@ -42,11 +42,11 @@ class Session:
         self._shared = topics.shared(server.id, request.table)
         self.subscriptions = [self._private, self._shared]
         self._me, self._server, self._request, self._rng = me, server, request, rng
-        self._pen = Pen(me, server.key, request, rng)
+        self._writer = MessageWriter(me, server.key, request, rng)
         self._commands = Commands()
-        self._witness = Witness(me, rng)
-        self._follower: Follower | None = None
-        self._news: list[News] = []
+        self._verifier = DealVerifier(me, rng)
+        self._sequencer: EventSequencer | None = None
+        self._news: list[SessionEvent] = []
         self._contact: Contact = "online"
         self._is_welcome = self._is_live = False
         self._table_name = request.table
@@ -69,13 +69,13 @@ class Session:
 
     @property
     def table(self) -> PublicTable:
-        return self._witness.view.table
+        return self._verifier.view.table
 
     def take_letters(self) -> list[tuple[str, bytes]]:
-        letters, self._pen.letters = self._pen.letters, []
+        letters, self._writer.letters = self._writer.letters, []
         return letters
 
-    def take_news(self) -> list[News]:
+    def take_events(self) -> list[SessionEvent]:
         news, self._news = self._news, []
         return news
 
@@ -95,38 +95,38 @@ class Session:
             return
         if now >= self._heard_at + LOST_AFTER:
             self._report("no_server")
-        follower = self._follower
-        if follower and self._is_welcome and (order := self._commands.to_send(follower.seq, now)):
-            self._pen.command(order)
+        sequencer = self._sequencer
+        if sequencer and self._is_welcome and (order := self._commands.to_send(sequencer.seq, now)):
+            self._writer.command(order)
         if now >= self._ask_at:
             self._ask_at = now + ASK_AGAIN_AFTER
-            if follower and self._is_welcome:
-                self._pen.heartbeat(follower.seq, behind=True)
+            if sequencer and self._is_welcome:
+                self._writer.heartbeat(sequencer.seq, behind=True)
             else:
-                self._pen.knock(follower)
+                self._writer.knock(sequencer)
 
     def receive(self, topic: str, payload: bytes, now: float) -> None:
         if self.has_left or self.problem:
             return
         try:
             if topic == self._private:
-                self._read(codec.open_reply(self._pen.channel, payload), now)
+                self._read(codec.open_reply(self._writer.channel, payload), now)
             elif topic == self._shared and self._is_welcome:
                 self._overhear(
                     codec.open_batch(self._server.key, topic, payload, self._table_key), now
                 )
-        except Junk:
+        except InvalidMessage:
             return
         except (LookupError, ValueError):
             template = N_("The server sent events that break the rules; play on another.")
             self.problem = Problem(template)
         self.tick(now)
 
-    def _read(self, reply: msg.Reply, now: float) -> None:
+    def _read(self, reply: msg.ServerMessage, now: float) -> None:
         if isinstance(reply, msg.Offer):
-            if self._pen.accept(reply):
+            if self._writer.accept(reply):
                 self._ask_at = now
-        elif reply.ticket != self._pen.ticket:
+        elif reply.ticket != self._writer.ticket:
             return
         elif isinstance(reply, msg.Dismissed):
             self._be_dismissed(reply.why, now)
@@ -137,92 +137,100 @@ class Session:
             self._update(reply.update, now)
         elif isinstance(reply, msg.Update) and self._is_welcome:
             self._update(reply, now)
-        elif isinstance(reply, msg.Answer) and self._is_welcome and self._follower:
+        elif isinstance(reply, msg.Answer) and self._is_welcome and self._sequencer:
             self._commands.note(reply)
-            self._expect(self._follower, reply.seq, now)
-            if answered := self._commands.answered(self._follower.seq):
+            self._expect(self._sequencer, reply.seq, now)
+            if answered := self._commands.answered(self._sequencer.seq):
                 self._news += answered
                 self._tell_current(now)
 
     def _be_dismissed(self, why: msg.Dismissal, now: float) -> None:
         if why == "unknown":
-            self._pen.drop_ticket()
+            self._writer.drop_ticket()
             self._is_welcome, self._ask_at = False, now
         elif why == "left":
             self.has_left = True
         else:
-            self.problem = TurnedAway(why, self._request.name, self._table_name)
+            self.problem = JoinRefused(why, self._request.name, self._table_name)
 
     def _overhear(self, batch: msg.Batch, now: float) -> None:
-        follower, ticket = self._follower, self._pen.ticket
-        if follower and ticket and (batch.boot, batch.table_id) == (ticket.boot, follower.table_id):
+        sequencer, ticket = self._sequencer, self._writer.ticket
+        if (
+            sequencer
+            and ticket
+            and (batch.boot, batch.table_id) == (ticket.boot, sequencer.table_id)
+        ):
             if self.player in batch.told_privately:
-                self._expect(follower, batch.first, now)
+                self._expect(sequencer, batch.first, now)
             else:
-                self._follow(follower, batch, (), now)
+                self._follow(sequencer, batch, (), now)
 
     def _update(self, update: msg.Update, now: float) -> None:
-        batch, follower = update.batch, self._follower
+        batch, sequencer = update.batch, self._sequencer
         is_latest = batch.at > self._key_at
         if is_latest:
             self._table_key, self._key_at = update.key, batch.at
         # Asking twice can bring two fresh starts, and the second must not undo the first.
         is_first = not self._latest_at
-        if follower is None or (update.afresh and (is_first or batch.first > follower.seq + 1)):
-            if follower:
+        if sequencer is None or (update.afresh and (is_first or batch.first > sequencer.seq + 1)):
+            if sequencer:
                 self._news += self._commands.abandon()
-            follower = self._follower = Follower(batch.table_id, batch.first - 1)
-            self._witness, self._is_live = Witness(self._me, self._rng), False
+            sequencer = self._sequencer = EventSequencer(batch.table_id, batch.first - 1)
+            self._verifier, self._is_live = DealVerifier(self._me, self._rng), False
             self._news.append(Arrived(self._table_name, self._server.name))
             self.has_arrived = True
-        seq_before = follower.seq
-        follower.expect(update.head)
-        self._follow(follower, batch, update.glimpses, now)
-        if seq_before < follower.seq < update.head:
+        seq_before = sequencer.seq
+        sequencer.expect(update.head)
+        self._follow(sequencer, batch, update.glimpses, now)
+        if seq_before < sequencer.seq < update.head:
             self._ask_at = now
 
-    def _expect(self, follower: Follower, seq: int, now: float) -> None:
-        follower.expect(seq)
-        if follower.is_behind:
+    def _expect(self, sequencer: EventSequencer, seq: int, now: float) -> None:
+        sequencer.expect(seq)
+        if sequencer.is_behind:
             self._ask_at = min(self._ask_at, now + GAP_PATIENCE)
 
     def _follow(
-        self, follower: Follower, batch: msg.Batch, glimpses: tuple[msg.Glimpse, ...], now: float
+        self,
+        sequencer: EventSequencer,
+        batch: msg.Batch,
+        glimpses: tuple[msg.PrivateCard, ...],
+        now: float,
     ) -> None:
-        is_fresh, seq_before, was_shown = batch.at > self._latest_at, follower.seq, False
+        is_fresh, seq_before, was_shown = batch.at > self._latest_at, sequencer.seq, False
         clocks = None
-        for taken, happenings in follower.take(batch, glimpses):
+        for taken, happenings in sequencer.take(batch, glimpses):
             for happened in happenings:
                 self._tell(happened)
                 was_shown |= any(isinstance(secret, ev.Shown) for secret in happened.secrets)
-            if happenings and self.player in taken.accepted and self._pen.ticket:
-                self._commands.note(msg.Answer(self._pen.ticket, taken.accepted[self.player], 0))
+            if happenings and self.player in taken.accepted and self._writer.ticket:
+                self._commands.note(msg.Answer(self._writer.ticket, taken.accepted[self.player], 0))
             if happenings or is_fresh:
                 clocks = taken.clocks
         if is_fresh:
             self._latest_at, self._heard_at = batch.at, now
             self._report("online")
-        if not follower.is_behind:
+        if not sequencer.is_behind:
             self._ask_at = max(self._heard_at + SILENCE, min(self._ask_at, now + ASK_AGAIN_AFTER))
-        self._expect(follower, 0, now)
+        self._expect(sequencer, 0, now)
         if was_shown or (is_fresh and (now >= self._echo_at or self._echoes < FIRST_ECHOES)):
-            self._pen.heartbeat(follower.seq, echo=batch.at if is_fresh else None)
+            self._writer.heartbeat(sequencer.seq, echo=batch.at if is_fresh else None)
             self._echo_at, self._echoes = now + msg.HEARTBEAT, self._echoes + 1
-        answered = self._commands.answered(follower.seq)
+        answered = self._commands.answered(sequencer.seq)
         self._news += answered
         has_drifted = clocks is not None and self._set_clocks(clocks, now)
-        if follower.seq > seq_before or answered or has_drifted:
+        if sequencer.seq > seq_before or answered or has_drifted:
             self._tell_current(now)
-        if self._is_live and (salt := self._witness.salt()) and salt != self._salt_sent:
+        if self._is_live and (salt := self._verifier.salt()) and salt != self._salt_sent:
             self._salt_sent = salt
             self._commands.add(Order(salt, is_silent=True))
 
     def _tell(self, happened: ev.Happened) -> None:
-        checked = self._witness.observe(happened, self._is_live)
+        checked = self._verifier.observe(happened, self._is_live)
         self._news += [happened, checked] if checked else [happened]
 
     def _tell_current(self, now: float) -> None:
-        if self._is_live or (self._follower and not self._follower.is_behind):
+        if self._is_live or (self._sequencer and not self._sequencer.is_behind):
             self._is_live = True
             clocks = {seat: max(0.0, at - now) for seat, at in self._clocks_ring_at.items()}
             self._news.append(Current(clocks))

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from mensh_client.tui.screens.entrance import EntranceScreen
 from mensh_client.tui.shell import Shell
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 
 if TYPE_CHECKING:
-    from mensh_client.connection import Connection
-    from mensh_client.doorway import Doorway
-    from mensh_client.review.replay import Replay
+    from mensh_client.connect.connector import Connector
+    from mensh_client.session.connection import Connection
+    from mensh_client.storage.replays import Replay
     from mensh_client.tui.screens.errands import Parting
     from mensh_client.tui.screens.reception import Admission
 
@@ -27,13 +27,13 @@ class MenshApp(Shell):
 
     def __init__(
         self,
-        doorway: "Doorway",
+        connector: "Connector",
         replay: "Replay | None" = None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        super().__init__(doorway.wishes, doorway.settings, now)
+        super().__init__(connector.client_options, connector.settings, now)
         self.left_a_server_running = False
-        self._doorway = doorway
+        self._connector = connector
         self._replay = replay
         self._entrance = EntranceScreen()
         self._connection: Connection | None = None
@@ -55,10 +55,10 @@ class MenshApp(Shell):
                 from mensh_client.tui.screens.review import ReviewScreen
 
                 await self.push_screen_wait(ReviewScreen(self._replay))
-            elif self.wishes.stats:
+            elif self.client_options.stats:
                 from mensh_client.tui.screens.stats import statistics_screen
 
-                await self.push_screen_wait(statistics_screen(self, self._doorway.name))
+                await self.push_screen_wait(statistics_screen(self, self._connector.name))
             else:
                 await self._play()
         except Problem as problem:
@@ -69,7 +69,7 @@ class MenshApp(Shell):
     async def _play(self) -> None:
         from mensh_client.tui.screens.reception import Reception
 
-        reception = Reception(self, self._entrance, self._doorway)
+        reception = Reception(self, self._entrance, self._connector)
         way_in: Awaitable[Admission | None] = reception.arrive()
         while True:
             try:
@@ -110,13 +110,13 @@ class MenshApp(Shell):
         await hang_up()
 
 
-def run(doorway: "Doorway", *, is_visitor: bool = False) -> None:
+def run(connector: "Connector", *, is_visitor: bool = False) -> None:
     replay = None
-    if doorway.wishes.replay:
-        from mensh_client.review.replay import load
+    if connector.client_options.replay:
+        from mensh_client.storage.replays import load
 
-        replay = load(doorway.wishes.replay)
-    app = MenshApp(doorway, replay)
+        replay = load(connector.client_options.replay)
+    app = MenshApp(connector, replay)
     app.is_visitor = is_visitor
     # The MQTT library needs a selector loop, which is not the default on Windows.
     problem = app.run(loop=asyncio.SelectorEventLoop() if sys.platform == "win32" else None)

@@ -12,13 +12,13 @@ from textual.filter import LineFilter
 from textual.signal import Signal
 from textual.theme import Theme
 
-from mensh_client.settings import SettingsFile
+from mensh_client.i18n.language import explain, speak, spoken
+from mensh_client.options import ClientOptions
+from mensh_client.storage.settings import SettingsFile
 from mensh_client.tui.art.ascii import AsciiFilter
 from mensh_client.tui.art.palette import COARSE_PALETTES, PALETTES, Look, Palette
 from mensh_client.tui.play.keys import Repeats, is_modifier, key_name
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import explain, speak, spoken
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 
 
 class Shell(App[Problem | None]):
@@ -32,16 +32,18 @@ class Shell(App[Problem | None]):
     is_visitor = False
     """A guest in a browser, who must reach nothing of this computer but the game."""
 
-    def __init__(self, wishes: Wishes, settings: SettingsFile, now: Callable[[], float]) -> None:
+    def __init__(
+        self, client_options: ClientOptions, settings: SettingsFile, now: Callable[[], float]
+    ) -> None:
         # Textual's own NO_COLOR still paints in greys, unless colours are left to the terminal.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self.wishes = wishes
+        self.client_options = client_options
         self.settings = settings
         self.now = now
         self.repeats = Repeats()
         self.restyled: Signal[None] = Signal(self, "restyled")
-        self.is_ascii = wishes.ascii or settings.values.ascii or not _terminal_has_unicode()
-        self.is_animated = settings.values.animation and not wishes.still
+        self.is_ascii = client_options.ascii or settings.values.ascii or not _terminal_has_unicode()
+        self.is_animated = settings.values.animation and not client_options.still
         self._ascii_filter = AsciiFilter()
         self._reported: Problem | None = None
         for name, palette in PALETTES.items():
@@ -115,7 +117,7 @@ class Shell(App[Problem | None]):
         self.restyled.publish(None)
 
     def on_ready(self) -> None:
-        if self.wishes.language and self.settings.values.language != spoken():
+        if self.client_options.language and self.settings.values.language != spoken():
             self.settings.values.language = spoken()
             self.settings.save()
         self._report_settings()

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from mensh_client.session.news import Answered, Arrived, Current, News
+from mensh_client.i18n.language import _
+from mensh_client.session.events import Answered, Arrived, Current, SessionEvent
 from mensh_client.tutorial.course import PLAYER, Course, Lesson
-from mensh_client.words.language import _
 from mensh_protocol.game.moves import Move
 
 TEACHER_PAUSE = 2.5
@@ -28,7 +28,7 @@ class Tutorial:
     def lesson(self) -> Lesson:
         return self._course.lesson
 
-    async def news(self) -> AsyncIterator[News]:
+    async def events(self) -> AsyncIterator[SessionEvent]:
         course, clock = self._course, asyncio.get_running_loop().time
         yield Arrived(table=_("tutorial"), server="")
         answers: list[Answered] = []

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mensh_client.i18n.language import _
 from mensh_client.tutorial import script
 from mensh_client.tutorial.script import PUPIL, SCENES, TEACHER
-from mensh_client.words.language import _
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Face

@@ -18,17 +18,17 @@ class Mismatch(Exception):
         self.index = index
 
 
-def audit(story: Sequence[ev.Happened], player: str) -> None:
+def audit(round_log: Sequence[ev.Happened], player: str) -> None:
     """Raise Mismatch unless the deal, every face and every move are as they must be.
 
     A story runs from the `players` right before a `dealt` to `ended`, as `player` saw it.
     """
-    dealer = _dealer_for(story)
+    dealer = _dealer_for(round_log)
     expected: deque[Record] = deque()
-    for index, happened in enumerate(story):
+    for index, happened in enumerate(round_log):
         if not expected:
             try:
-                _act_out(dealer, story, index)
+                _act_out(dealer, round_log, index)
             except (LookupError, ValueError):
                 raise Mismatch(index) from None
             expected.extend(dealer.take_records())
@@ -66,33 +66,33 @@ def move_behind(event: ev.PublicEvent, active: int) -> tuple[int, mv.RoundMove] 
     return None
 
 
-def _dealer_for(story: Sequence[ev.Happened]) -> Dealer:
-    if len(story) < 2 or not isinstance(start := story[0].event, ev.Players):
+def _dealer_for(round_log: Sequence[ev.Happened]) -> Dealer:
+    if len(round_log) < 2 or not isinstance(start := round_log[0].event, ev.Players):
         raise Mismatch(0)
-    if not isinstance(story[1].event, ev.Dealt):
+    if not isinstance(round_log[1].event, ev.Dealt):
         raise Mismatch(1)
-    end = story[-1].event
+    end = round_log[-1].event
     seed = bytes.fromhex(end.seed) if isinstance(end, ev.Ended) and end.seed else None
     if seed is None or commitment_to(seed) != start.room.commitment:
-        raise Mismatch(len(story) - 1)
+        raise Mismatch(len(round_log) - 1)
     dealer = Dealer()
     dealer.seed = seed
-    dealer.table.seq = story[0].seq - 1
+    dealer.table.seq = round_log[0].seq - 1
     return dealer
 
 
-def _act_out(dealer: Dealer, story: Sequence[ev.Happened], index: int) -> None:
+def _act_out(dealer: Dealer, round_log: Sequence[ev.Happened], index: int) -> None:
     """Do what must have led to this event; do nothing if nothing legal could have."""
-    event = story[index].event
+    event = round_log[index].event
     if isinstance(event, ev.Reshuffled):
-        event = story[index + 1].event
+        event = round_log[index + 1].event
     table = dealer.table
     round = table.live_round
     if round is None:
         if index < 2:
             dealer.announce(event)
     elif isinstance(event, ev.Ended):
-        if dealer.can_reveal and index == len(story) - 1:
+        if dealer.can_reveal and index == len(round_log) - 1:
             dealer.reveal()
     elif isinstance(event, ev.Held | ev.Released) or not isinstance(event, ev.RoundEvent):
         dealer.announce(event)

@@ -24,21 +24,21 @@ MAX_DECK = 200
 MAX_POINTS = 99
 
 
-class Kind(Struct, frozen=True):
+class DeckEntry(Struct, frozen=True):
     """How many cards of one face a deck holds, and what each is worth."""
 
     count: Annotated[int, Meta(ge=0, le=MAX_DECK)]
     points: Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS)]
 
 
-Deck: TypeAlias = dict[Face, Kind]
+Deck: TypeAlias = dict[Face, DeckEntry]
 
 STANDARD_DECK: Deck = {
-    "0": Kind(3, 0),
-    **{face: Kind(5, int(face)) for face in FACES[1:10]},
-    "circle": Kind(4, 10),
-    "triangle": Kind(4, 10),
-    "square": Kind(4, 15),
+    "0": DeckEntry(3, 0),
+    **{face: DeckEntry(5, int(face)) for face in FACES[1:10]},
+    "circle": DeckEntry(4, 10),
+    "triangle": DeckEntry(4, 10),
+    "square": DeckEntry(4, 15),
 }
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 MAX_NAME = 32
 MAX_CHAT = 200

@@ -1,4 +1,4 @@
-"""Messages to bytes and back. Whatever cannot be read, for any reason, raises Junk."""
+"""Messages to bytes and back. Whatever cannot be read, for any reason, raises InvalidMessage."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar, get_args
@@ -9,8 +9,17 @@ from msgspec.msgpack import Decoder, encode
 from mensh_protocol.game.events import PublicEvent, Unknown
 from mensh_protocol.game.moves import Move
 from mensh_protocol.wire import topics
-from mensh_protocol.wire.keys import KEY_BYTES, Channel, Identity, Junk, id_of, seal, unseal, verify
-from mensh_protocol.wire.messages import Advert, Batch, Letter, Reply
+from mensh_protocol.wire.crypto import (
+    KEY_BYTES,
+    Channel,
+    Identity,
+    InvalidMessage,
+    id_of,
+    seal,
+    unseal,
+    verify,
+)
+from mensh_protocol.wire.messages import Advert, Batch, ClientMessage, ServerMessage
 
 MAX_LETTER = 4096
 """Bytes in a message to a server."""
@@ -43,8 +52,8 @@ _advert = Decoder(Advert)
 _events = Decoder(list[PublicEvent])
 _event: Decoder[PublicEvent] = Decoder(PublicEvent)
 _move: Decoder[Move] = Decoder(Move)
-_letter: Decoder[Letter] = Decoder(Letter)
-_reply: Decoder[Reply] = Decoder(Reply)
+_letter: Decoder[ClientMessage] = Decoder(ClientMessage)
+_reply: Decoder[ServerMessage] = Decoder(ServerMessage)
 
 
 def pack(value: Move | Sequence[PublicEvent]) -> Raw:
@@ -58,14 +67,14 @@ def unpack_move(raw: Raw) -> Move:
 def unpack_events(raw: Raw | bytes) -> list[PublicEvent]:
     try:
         return _decode(_events, raw)
-    except Junk:
+    except InvalidMessage:
         return [
             _decode(_event, item) if _decode(_typed, item).type in _EVENT_TYPES else Unknown()
             for item in _decode(_raws, raw)
         ]
 
 
-def seal_letter(sender: Identity, channel: Channel, letter: Letter) -> bytes:
+def seal_letter(sender: Identity, channel: Channel, letter: ClientMessage) -> bytes:
     return sender.key + seal(channel.outgoing, encode(letter))
 
 
@@ -73,19 +82,19 @@ def sender_key(player: str, payload: bytes) -> bytes:
     """The key that a letter claims to be from, if that is the key of this player."""
     key = payload[:KEY_BYTES]
     if len(payload) > MAX_LETTER or len(key) < KEY_BYTES or id_of(key) != player:
-        raise Junk("not a letter from that player")
+        raise InvalidMessage("not a letter from that player")
     return key
 
 
-def open_letter(channel: Channel, payload: bytes) -> Letter:
+def open_letter(channel: Channel, payload: bytes) -> ClientMessage:
     return _decode(_letter, unseal(channel.incoming, payload[KEY_BYTES:]))
 
 
-def seal_reply(channel: Channel, reply: Reply) -> bytes:
+def seal_reply(channel: Channel, reply: ServerMessage) -> bytes:
     return seal(channel.outgoing, encode(reply))
 
 
-def open_reply(channel: Channel, payload: bytes) -> Reply:
+def open_reply(channel: Channel, payload: bytes) -> ServerMessage:
     return _decode(_reply, unseal(channel.incoming, _within_limit(payload)))
 
 
@@ -100,7 +109,7 @@ def open_batch(server_key: bytes, topic: str, payload: bytes, table_key: bytes |
     if not signed.locked:
         return _decode(_batch, signed.body)
     if table_key is None:
-        raise Junk("the table is locked")
+        raise InvalidMessage("the table is locked")
     return _decode(_batch, unseal(table_key, _decode(_bytes, signed.body)))
 
 
@@ -112,7 +121,7 @@ def open_advert(topic: str, payload: bytes) -> Advert:
     signed = _decode(_signed, _within_limit(payload))
     advert = _decode(_advert, signed.body)
     if topic != topics.advert(id_of(advert.key)):
-        raise Junk("an advert on another server's topic")
+        raise InvalidMessage("an advert on another server's topic")
     _verify(advert.key, topic, signed)
     return advert
 
@@ -132,7 +141,7 @@ def _covered(topic: str, body: bytes) -> bytes:
 
 def _within_limit(payload: bytes) -> bytes:
     if len(payload) > MAX_MESSAGE:
-        raise Junk("too large")
+        raise InvalidMessage("too large")
     return payload
 
 
@@ -140,4 +149,4 @@ def _decode(decoder: Decoder[T], data: Any) -> T:
     try:
         return decoder.decode(data)
     except (DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise Junk(str(error)) from None
+        raise InvalidMessage(str(error)) from None

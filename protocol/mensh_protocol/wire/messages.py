@@ -74,7 +74,7 @@ class Heartbeat(_Ticketed, frozen=True):
     """Asks for all that came after `seen`."""
 
 
-Letter: TypeAlias = Hello | Join | Command | Heartbeat
+ClientMessage: TypeAlias = Hello | Join | Command | Heartbeat
 
 
 class Batch(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -93,7 +93,7 @@ class Batch(Struct, frozen=True, gc=False, omit_defaults=True):
     """These players get the batch on their own topic, with what only they may see."""
 
 
-class Glimpse(Struct, frozen=True, array_like=True, gc=False):
+class PrivateCard(Struct, frozen=True, array_like=True, gc=False):
     """A secret whose face is a small number, so that every face takes up one byte."""
 
     seq: Seq
@@ -121,7 +121,7 @@ class Update(_Tagged, frozen=True):
     batch: Batch
     head: Seq
     """The table's latest `seq`. A long catch-up comes in pages."""
-    glimpses: tuple[Glimpse, ...] = ()
+    glimpses: tuple[PrivateCard, ...] = ()
     key: Key | None = None
     """Opens the shared topic of a table with a password."""
     afresh: bool = False
@@ -153,7 +153,7 @@ class Dismissed(_Tagged, frozen=True):
     why: Dismissal
 
 
-Reply: TypeAlias = Offer | Welcome | Update | Answer | Dismissed
+ServerMessage: TypeAlias = Offer | Welcome | Update | Answer | Dismissed
 
 
 class TableInfo(Struct, frozen=True, gc=False):

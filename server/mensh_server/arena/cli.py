@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import msgspec
 
-from mensh_protocol.commandline import Parser, prepare_process
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.game.options import Options
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.commandline import Parser, prepare_process
+from mensh_protocol.support.errors import Problem
 from mensh_server.arena.contest import Contest
 from mensh_server.arena.cores import all_cores, unwind_when_terminated
 from mensh_server.arena.entrants import BUILT_IN, parse_entrants

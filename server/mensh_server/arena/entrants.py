@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from mensh_bots.greedy import Habits
+from mensh_bots.levels import CHARACTERS, Character
+from mensh_bots.player import Tempo
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
-from mensh_protocol.problem import Problem
-from mensh_server.bots.greedy import Habits
-from mensh_server.bots.levels import CHARACTERS, Character
-from mensh_server.bots.player import Tempo
+from mensh_protocol.support.errors import Problem
 
 PROGRAM_PREFIX = "exec:"
 REACTION = 1.0

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines, parse_move
 from mensh_protocol.game.legal import judge, owes_move
-from mensh_protocol.game.lines import Prompter, event_line, happened_lines, parse_move
 from mensh_server.arena.entrants import REACTION
 from mensh_server.arena.program import Program, quote
 from mensh_server.play.table import Outcome, Table

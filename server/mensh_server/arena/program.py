@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from tempfile import TemporaryFile
 from threading import Thread
 
-from mensh_protocol.game.lines import MAX_MOVE_LINE
+from mensh_protocol.game.json_lines import MAX_MOVE_LINE
 from mensh_protocol.game.text import printable
 from mensh_server.arena.entrants import Entrant
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeAlias
 
+from mensh_bots.bot import Bot
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.options import Options
 from mensh_server.arena.guest import Guest
 from mensh_server.arena.program import Program
-from mensh_server.bots.bot import Bot
 from mensh_server.play.table import Table
 
 SeatMaker: TypeAlias = Callable[[int, Random], Bot]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
+from mensh_bots.bot import Bot, BotFactory, PlannedMove
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.table import PublicTable
-from mensh_server.bots.bot import Bot, BotMaker, Plan
 from mensh_server.play.history import History
 
 STAND_IN_LEVEL: Level = "regular"
@@ -17,12 +17,12 @@ class Pilot:
     seat: int
     bot: Bot
     seen: int
-    plan: Plan | None = None
+    plan: PlannedMove | None = None
     due: float = 0.0
 
 
-class Autopilot:
-    def __init__(self, make_bot: BotMaker, rng: Random, pace: float) -> None:
+class BotDriver:
+    def __init__(self, make_bot: BotFactory, rng: Random, pace: float) -> None:
         self._make_bot = make_bot
         self._rng = rng
         self._pace = pace

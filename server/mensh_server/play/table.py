@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
+from mensh_bots.bot import BotFactory
+from mensh_bots.levels import make_bot
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import MIN_SEATS
@@ -12,9 +14,7 @@ from mensh_protocol.game.dealer import Dealer, Record
 from mensh_protocol.game.legal import judge
 from mensh_protocol.game.room import Presence
 from mensh_protocol.game.shuffle import SEED_BYTES, Shuffler, commitment_to, seeded_shuffle
-from mensh_server.bots.bot import BotMaker
-from mensh_server.bots.levels import make_bot
-from mensh_server.play.autopilot import Autopilot
+from mensh_server.play.autopilot import BotDriver
 from mensh_server.play.clocks import Clock, Clocks, mildest_move
 from mensh_server.play.history import History
 from mensh_server.play.referee import Referee
@@ -40,7 +40,7 @@ class Table:
         self,
         rng: Random,
         pace: float = 1.0,
-        bots: BotMaker = make_bot,
+        bots: BotFactory = make_bot,
         shuffler: Shuffler = seeded_shuffle,
     ) -> None:
         self.dealer = Dealer(shuffler)
@@ -56,7 +56,7 @@ class Table:
         self.deadline: float | None = None
         """When to call `tick`, as of the last `settle`."""
         self._rng = rng
-        self._autopilot = Autopilot(bots, rng, pace)
+        self._bot_driver = BotDriver(bots, rng, pace)
         self._salts: dict[str, str] = {}
         self._deal_at = 0.0
         self._timeouts: Counter[str] = Counter()
@@ -90,7 +90,7 @@ class Table:
 
     def tick(self, now: float) -> None:
         """Do at most one thing that is due, so that no table can hold up the others."""
-        pilot, clock = self._autopilot.next_pilot(self.referee.is_judging), self._next_clock()
+        pilot, clock = self._bot_driver.next_pilot(self.referee.is_judging), self._next_clock()
         due = self._dues()
         what = min(due, key=due.__getitem__, default=None)
         if what is None or due[what] > now:
@@ -107,7 +107,7 @@ class Table:
 
     def settle(self, now: float) -> Outcome:
         self._file_records()
-        self._autopilot.follow(self.public, self.history, now)
+        self._bot_driver.follow(self.public, self.history, now)
         if self._records and isinstance(self._records[-1].event, ev.Ended):
             self.seating.clear_empty_seats()
             self._file_records()
@@ -164,7 +164,7 @@ class Table:
 
     def _dues(self) -> dict[str, float]:
         """What is waiting for which moment. On a tie the earlier entry goes first."""
-        pilot, clock = self._autopilot.next_pilot(self.referee.is_judging), self._next_clock()
+        pilot, clock = self._bot_driver.next_pilot(self.referee.is_judging), self._next_clock()
         dues = {
             "bot": pilot.due if pilot else None,
             "referee": self.referee.deadline,

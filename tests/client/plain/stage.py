@@ -5,11 +5,11 @@ from contextlib import redirect_stdout
 from io import StringIO
 from types import SimpleNamespace
 
+from mensh_client.options import ClientOptions
 from mensh_client.plain.console import Console
 from mensh_client.plain.visit import Visit
-from mensh_client.session.news import Answered, Arrived, Current
-from mensh_client.settings import SettingsFile
-from mensh_client.wishes import Wishes
+from mensh_client.session.events import Answered, Arrived, Current
+from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import moves as mv
 
 
@@ -26,15 +26,15 @@ class PicturedConnection:
         self._news.put_nowait(news)
 
     def catch_up(self, *answers):
-        story = self.game.story(self._seat)
-        for news in [*story[self._told :], *answers, Current({})]:
+        round_log = self.game.round_log(self._seat)
+        for news in [*round_log[self._told :], *answers, Current({})]:
             self.tell(news)
-        self._told = len(story)
+        self._told = len(round_log)
 
     async def all_heard(self):
         await self._news.join()
 
-    async def news(self):
+    async def events(self):
         while True:
             yield await self._news.get()
             self._news.task_done()
@@ -52,9 +52,11 @@ class PicturedConnection:
         pass
 
 
-def doorway_in(folder, **wishes):
-    wishes = Wishes(data_dir=folder, **{"pace": 0} | wishes)
-    return SimpleNamespace(wishes=wishes, settings=SettingsFile(folder), name=wishes.name)
+def doorway_in(folder, **client_options):
+    client_options = ClientOptions(data_dir=folder, **{"pace": 0} | client_options)
+    return SimpleNamespace(
+        client_options=client_options, settings=SettingsFile(folder), name=client_options.name
+    )
 
 
 async def typing(*lines):
@@ -62,7 +64,7 @@ async def typing(*lines):
         yield line.encode()
 
 
-async def transcript(connection, *script, folder, **wishes):
+async def transcript(connection, *script, folder, **client_options):
     """What is printed after the arrival. In a script, a function is what the others do."""
     output = StringIO()
 
@@ -78,5 +80,5 @@ async def transcript(connection, *script, folder, **wishes):
 
     with redirect_stdout(output):
         async with asyncio.timeout(60):
-            await Visit(connection, Console(typist()), doorway_in(folder, **wishes)).run()
+            await Visit(connection, Console(typist()), doorway_in(folder, **client_options)).run()
     return output.getvalue().splitlines()[len(connection.arrival) :]

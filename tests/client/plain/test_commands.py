@@ -2,19 +2,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mensh_client.i18n.translator import LANGUAGES
 from mensh_client.plain.commands import AT_A_TABLE, IN_A_REPLAY, recognise
 from mensh_client.plain.describing import prompt_line
 from mensh_client.plain.options import changed_options
 from mensh_client.plain.pages import rule_lines, statistics_lines
 from mensh_client.plain.places import read_cards
 from mensh_client.plain.reading import read_move, spell
-from mensh_client.review.stats import Stats
-from mensh_client.words.language import LANGUAGES
+from mensh_client.storage.results import Stats
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import owes_move
 from mensh_protocol.game.options import Options
-from mensh_protocol.problem import Problem
-from tests.client.words.languages import speaking
+from mensh_protocol.support.errors import Problem
+from tests.client.i18n.languages import speaking
 from tests.pictures import deal, discard, draw, random_round
 
 NAMES = ("Olena", "Мар’яна", "Player 2", "Player 21", "Bober", "a")

@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 from mensh_client.plain.commentary import Commentary
-from mensh_client.session.news import Answered, ContactChanged, Current, RoundChecked
-from mensh_client.settings import SettingsFile
+from mensh_client.session.events import Answered, ContactChanged, Current, RoundChecked
+from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.room import Seat
+from tests.client.i18n.languages import speaking
 from tests.client.plain.stage import PicturedConnection, transcript
-from tests.client.words.languages import speaking
 from tests.pictures import deal, discard, draw, knock, look, ready, snap, swap
 
 
@@ -111,11 +111,11 @@ class TestATypedSnapCostsNoPenaltyByAccident:
         assert table.hand(0) == "_ 2 1 1"
 
     def test_what_was_read_out_before_the_typing_began_counts_as_seen(self, table):
-        commentary, story = Commentary("id-0"), table.story(0)
+        commentary, round_log = Commentary("id-0"), table.round_log(0)
         commentary.hear(Current({}), now=0)
-        for second, happened in enumerate(story):
+        for second, happened in enumerate(round_log):
             commentary.hear(happened, now=second)
-        assert [commentary.seen_at(moment) for moment in (3.5, 99)] == [story[3].seq, table.seq]
+        assert [commentary.seen_at(moment) for moment in (3.5, 99)] == [round_log[3].seq, table.seq]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ async def test_the_last_round_is_reviewed_at_the_table_until_the_next_deal(visit
     table = deal("1 2 3 4", "1 2 3 4").play(0, knock).play(1, draw, discard, snap(1, 0))
     table.reveal()
     seat = PicturedConnection(table, 0)
-    seat.tell(RoundChecked(tuple(table.story(0)), "verified", True))
+    seat.tell(RoundChecked(tuple(table.round_log(0)), "verified", True))
     script = (
         "review",
         "advice",

@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mensh_client.doorway import Doorway
-from mensh_client.session.news import Answered, Arrived, Current, RoundChecked
-from mensh_client.settings import SettingsFile
+from mensh_client.connect.connector import Connector
+from mensh_client.session.events import Answered, Arrived, Current, RoundChecked
+from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
@@ -36,7 +36,7 @@ class FakeTable:
         self.table = Table(Random(seed), pace, shuffler=shuffler)
         self.public = self.table.public
         self.player = f"id-{me}"
-        self.sent, self.story = [], []
+        self.sent, self.round_log = [], []
         self.has_left = self.is_closed = False
         self.queue = asyncio.Queue()
         self._awaited = []
@@ -100,13 +100,13 @@ class FakeTable:
 
     def _pass_on(self, happened):
         if isinstance(happened.event, ev.Dealt):
-            del self.story[:-1]
-        self.story.append(happened)
+            del self.round_log[:-1]
+        self.round_log.append(happened)
         self.tell(happened)
         if isinstance(happened.event, ev.Ended):
-            self.tell(RoundChecked(tuple(self.story), "verified", watched_live=True))
+            self.tell(RoundChecked(tuple(self.round_log), "verified", watched_live=True))
 
-    async def news(self):
+    async def events(self):
         while (news := await self.queue.get()) is not None:
             if isinstance(news, Exception):
                 raise news
@@ -152,19 +152,19 @@ class FakeServer:
 
 
 @dataclass
-class FakeDoorway:
+class FakeConnector:
     """Each of `refusals` is raised by one `join`, before the first that succeeds."""
 
-    wishes: object
+    client_options: object
     table: FakeTable
     servers: list = field(default_factory=lambda: [FakeServer()])
     refusals: list = field(default_factory=list)
     calls: list = field(default_factory=list)
 
     def __post_init__(self):
-        self.settings = SettingsFile(self.wishes.data_dir)
+        self.settings = SettingsFile(self.client_options.data_dir)
 
-    name, rename = Doorway.name, Doorway.rename
+    name, rename = Connector.name, Connector.rename
 
     async def find(self, address=None):
         self.calls.append(("find", address))

@@ -7,18 +7,18 @@ from textual import events
 from textual._context import visible_screen_stack
 from textual.geometry import Size
 
+from mensh_client.i18n.language import speak
+from mensh_client.options import ClientOptions
 from mensh_client.tui.app import MenshApp
 from mensh_client.tui.screens.table import TableScreen
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import speak
-from tests.client.tui.fakes import FakeDoorway
+from tests.client.tui.fakes import FakeConnector
 
 PATIENCE = 30
 
 
 class Player:
-    def __init__(self, app, table, doorway):
-        self.app, self.table, self.doorway = app, table, doorway
+    def __init__(self, app, table, connector):
+        self.app, self.table, self.connector = app, table, connector
 
     @property
     def canvas(self):
@@ -112,25 +112,27 @@ class Player:
 
 
 @asynccontextmanager
-async def arriving(doorway, size=(80, 24), language="en", is_visitor=False, replay=None):
+async def arriving(connector, size=(80, 24), language="en", is_visitor=False, replay=None):
     speak(language)
-    app = MenshApp(doorway, replay, now=doorway.table.clock)
+    app = MenshApp(connector, replay, now=connector.table.clock)
     app.is_visitor = is_visitor
     try:
         async with app.run_test(size=size, notifications=True):
-            player = Player(app, doorway.table, doorway)
+            player = Player(app, connector.table, connector)
             await player.settle()
             yield player
     finally:
         speak("en")
 
 
-def wishes_for(folder, **wishes):
-    return Wishes(data_dir=folder, **{"name": "Olena", "still": True, **wishes})
+def options_for(folder, **client_options):
+    return ClientOptions(data_dir=folder, **{"name": "Olena", "still": True, **client_options})
 
 
 @asynccontextmanager
-async def sitting(table, folder, size=(80, 24), language="en", **wishes):
-    async with arriving(FakeDoorway(wishes_for(folder, **wishes), table), size, language) as player:
+async def sitting(table, folder, size=(80, 24), language="en", **client_options):
+    async with arriving(
+        FakeConnector(options_for(folder, **client_options), table), size, language
+    ) as player:
         await player.until(lambda: isinstance(player.app.screen, TableScreen))
         yield player

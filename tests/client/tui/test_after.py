@@ -1,10 +1,10 @@
 """The review and the statistics."""
 
-from mensh_client.review.replay import Replay, save
-from mensh_client.session.news import RoundChecked
+from mensh_client.session.events import RoundChecked
+from mensh_client.storage.replays import Replay, save
 from mensh_protocol.game import moves as mv
-from tests.client.tui.fakes import FakeDoorway, FakeTable, dealt
-from tests.client.tui.player import arriving, sitting, wishes_for
+from tests.client.tui.fakes import FakeConnector, FakeTable, dealt
+from tests.client.tui.player import arriving, options_for, sitting
 from tests.pictures import discard, draw, finished_round, knock
 
 
@@ -40,27 +40,29 @@ async def test_a_new_deal_brings_me_back_from_the_review(tmp_path):
 
 async def test_a_deal_that_failed_its_check_is_shown_as_a_warning(tmp_path):
     table = lost_round()
-    table.tell(RoundChecked(tuple(table.story), "mismatch", watched_live=True))
+    table.tell(RoundChecked(tuple(table.round_log), "mismatch", watched_live=True))
     async with sitting(table, tmp_path) as me:
         assert "Warning" in me.text and "verified" not in me.text
 
 
 async def test_a_replay_opens_with_no_server(tmp_path):
-    replay = Replay("id-0", tuple(finished_round(3, seats=6).story(0)), "verified")
-    async with arriving(FakeDoorway(wishes_for(tmp_path), FakeTable()), replay=replay) as me:
+    replay = Replay("id-0", tuple(finished_round(3, seats=6).round_log(0)), "verified")
+    async with arriving(FakeConnector(options_for(tmp_path), FakeTable()), replay=replay) as me:
         await me.sees("step 1 of")
         await me.press("right", "l")
-        assert "крок 2 з" in me.text and me.doorway.calls == []
+        assert "крок 2 з" in me.text and me.connector.calls == []
 
 
 async def test_statistics_before_any_round_and_after_many(tmp_path):
-    doorway = FakeDoorway(wishes_for(tmp_path, stats=True), FakeTable())
-    async with arriving(doorway) as me:
+    connector = FakeConnector(options_for(tmp_path, stats=True), FakeTable())
+    async with arriving(connector) as me:
         await me.sees("No rounds yet")
     games = [finished_round(seed, seats=2, knock_rate=0.5) for seed in range(50)]
     for game in games:
-        save(tmp_path, "id-0", RoundChecked(tuple(game.story(0)), "verified", watched_live=True))
-    async with arriving(doorway) as me:
+        save(
+            tmp_path, "id-0", RoundChecked(tuple(game.round_log(0)), "verified", watched_live=True)
+        )
+    async with arriving(connector) as me:
         await me.sees(f"{sum(0 in game.round.result.winners for game in games)} of 50")
         assert f"{sum(game.round.result.scores[0] for game in games) / 50:.1f}" in me.text
         assert "█" in me.text

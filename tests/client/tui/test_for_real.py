@@ -9,21 +9,21 @@ import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from mensh_client.doorway import Doorway
-from mensh_client.settings import SettingsFile
+from mensh_client.connect.connector import Connector
+from mensh_client.storage.settings import SettingsFile
 from mensh_client.tui.app import MenshApp
 from mensh_client.tui.play.keys import card_keys
 from mensh_client.tui.screens.table import TableScreen
 from mensh_client.tui.serve import site
 from mensh_protocol.game import moves as mv
 from tests.client.tui.fakes import Clock
-from tests.client.tui.player import Player, wishes_for
+from tests.client.tui.player import Player, options_for
 from tests.processes import PATIENCE, Lab, command, eventually, free_port, tool
 
 
 async def test_a_round_against_bots_by_keys(tmp_path):
-    wishes, clock = wishes_for(tmp_path, bots=2, pace=0.0), Clock()
-    app = MenshApp(Doorway(wishes, SettingsFile(tmp_path)), now=clock)
+    client_options, clock = options_for(tmp_path, bots=2, pace=0.0), Clock()
+    app = MenshApp(Connector(client_options, SettingsFile(tmp_path)), now=clock)
     async with app.run_test():
         me = Player(app, SimpleNamespace(clock=clock, wait=clock.wait), None)
         await me.until(lambda: isinstance(app.screen, TableScreen))
@@ -141,7 +141,7 @@ def is_alive(process):
 
 
 async def test_the_site_lets_in_only_its_own_page_and_only_so_many(tmp_path, monkeypatch):
-    runner = aiohttp.web.AppRunner(site.Site(wishes_for(tmp_path, tutorial=True)).app)
+    runner = aiohttp.web.AppRunner(site.Site(options_for(tmp_path, tutorial=True)).app)
     await runner.setup()
     await aiohttp.web.TCPSite(runner, "127.0.0.1", port := free_port()).start()
     url = f"http://127.0.0.1:{port}"

@@ -1,10 +1,10 @@
-from mensh_client.session.news import RoundChecked
+from mensh_client.session.events import RoundChecked
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import deck_size
 from mensh_protocol.game.options import Options
-from mensh_protocol.problem import Problem
-from tests.client.tui.fakes import FakeDoorway, FakeTable, dealt
-from tests.client.tui.player import arriving, sitting, wishes_for
+from mensh_protocol.support.errors import Problem
+from tests.client.tui.fakes import FakeConnector, FakeTable, dealt
+from tests.client.tui.player import arriving, options_for, sitting
 from tests.pictures import NAMES
 
 
@@ -66,7 +66,7 @@ async def test_the_host_pauses_locks_and_removes_in_mid_round(tmp_path):
 
 
 async def test_a_visitor_is_never_asked_for_a_file(tmp_path):
-    async with arriving(FakeDoorway(wishes_for(tmp_path), FakeTable()), is_visitor=True) as me:
+    async with arriving(FakeConnector(options_for(tmp_path), FakeTable()), is_visitor=True) as me:
         await me.sees("Options")
         await me.press("1")
         assert "cannot be loaded in a browser" in me.text and not me.app.screen.query("Input")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mensh_client.session.news import ContactChanged
+from mensh_client.session.events import ContactChanged
 from mensh_client.tui.play import stage
 from mensh_client.tui.play.prompts import prompt_for
 from mensh_client.tui.play.scene import Mark
@@ -155,7 +155,7 @@ def test_the_past_is_not_acted_out_on_arrival():
     _me, table = watch("4")
     table.move(0, draw, replace(0))
     late = Sitting(table.player)
-    for happened in table.story:
+    for happened in table.round_log:
         late.hear(happened, 0)
     scene = late.scene(0)
     assert (scene.marks, scene.moving) == ({}, [])

@@ -3,13 +3,13 @@
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from mensh_client.review.replay import save
-from mensh_client.session.news import RoundChecked
+from benchmarks.paint import key_to_paint
+from mensh_client.session.events import RoundChecked
+from mensh_client.storage.replays import save
 from mensh_client.tui.screens.table import TableScreen
-from tests.client.tui.fakes import FakeDoorway, FakeTable
-from tests.client.tui.paint import key_to_paint
-from tests.client.tui.picture import PICTURES, picture
-from tests.client.tui.player import arriving, wishes_for
+from scripts.screenshots import PICTURES, picture
+from tests.client.tui.fakes import FakeConnector, FakeTable
+from tests.client.tui.player import arriving, options_for
 from tests.client.tui.svg import svg_of
 from tests.pictures import NAMES, discard, draw, finished_round, knock, ready, snap, stacked
 
@@ -27,10 +27,10 @@ async def test_screens(snapshot, tmp_path, size, language):
     snapshot = snapshot.use_extension(Svg)
     table = FakeTable(NAMES, shuffler=stacked(*HANDS, deck="▲ 3"))
     for seed in range(12):
-        story = tuple(finished_round(seed, seats=2, knock_rate=0.5).story(0))
-        save(tmp_path, "id-0", RoundChecked(story, "verified", watched_live=True))
+        round_log = tuple(finished_round(seed, seats=2, knock_rate=0.5).round_log(0))
+        save(tmp_path, "id-0", RoundChecked(round_log, "verified", watched_live=True))
 
-    async with arriving(FakeDoorway(wishes_for(tmp_path), table, []), size, language) as me:
+    async with arriving(FakeConnector(options_for(tmp_path), table, []), size, language) as me:
 
         async def check(name):
             await me.wait(0)

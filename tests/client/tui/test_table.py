@@ -5,14 +5,14 @@ import json
 import pytest
 from textual import events
 
-from mensh_client.session.news import ContactChanged
-from mensh_client.session.reasons import TurnedAway
+from mensh_client.session.errors import JoinRefused
+from mensh_client.session.events import ContactChanged
 from mensh_client.tui.screens.table import TableScreen
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import bare
-from tests.client.tui.fakes import FakeDoorway, FakeTable, dealt
-from tests.client.tui.player import arriving, sitting, wishes_for
+from tests.client.tui.fakes import FakeConnector, FakeTable, dealt
+from tests.client.tui.player import arriving, options_for, sitting
 from tests.pictures import add_to, discard, draw, give, knock, look, ready, replace, snap, swap
 
 HANDS = ("3 7 ■ 1", "7 0 9 ●")
@@ -106,7 +106,7 @@ async def test_a_closed_window_keeps_its_seat(tmp_path):
 
 
 async def test_a_lost_place_ends_the_app_with_the_reason_even_under_a_menu(tmp_path):
-    table, problem = dealt(*HANDS), TurnedAway("replaced", "Olena", "kitchen")
+    table, problem = dealt(*HANDS), JoinRefused("replaced", "Olena", "kitchen")
     async with sitting(table, tmp_path) as me:
         await me.press("m")
         table.tell(problem)
@@ -163,8 +163,8 @@ async def test_the_language_changes_in_mid_game_log_and_all_and_is_remembered(tm
 
 
 async def test_a_language_from_the_command_line_is_remembered(tmp_path):
-    doorway = FakeDoorway(wishes_for(tmp_path, language="uk"), dealt(*HANDS))
-    async with arriving(doorway, language="uk") as me:
+    connector = FakeConnector(options_for(tmp_path, language="uk"), dealt(*HANDS))
+    async with arriving(connector, language="uk") as me:
         await me.sees("Ваш хід")
     assert json.loads((tmp_path / "settings.json").read_text())["language"] == "uk"
 

@@ -1,19 +1,19 @@
 import asyncio
 from contextlib import aclosing
 
-from mensh_client.session.news import Answered, Arrived, Current
+from mensh_client.session.events import Answered, Arrived, Current
 from mensh_client.tutorial import Tutorial
 from mensh_client.tutorial.course import Course
 from mensh_client.tutorial.script import SCENES, TEACHER
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import judge, legal_moves
-from mensh_protocol.game.view import View
+from mensh_protocol.game.seat_view import SeatView
 
 
 def scenes():
     """Yields the course and the pupil's view before each step, doing as the lessons say."""
-    course, view = Course("Olena"), View()
+    course, view = Course("Olena"), SeatView()
     while True:
         for happened in course.take_events():
             view.observe(happened)
@@ -75,8 +75,8 @@ def test_every_other_move_is_refused_and_changes_nothing():
 
 
 async def test_a_front_end_plays_it_as_it_would_a_real_table():
-    tutorial, view, heard = Tutorial(pace=0), View(), []
-    async for news in tutorial.news():
+    tutorial, view, heard = Tutorial(pace=0), SeatView(), []
+    async for news in tutorial.events():
         heard.append(news)
         if isinstance(news, ev.Happened):
             view.observe(news)
@@ -94,6 +94,6 @@ async def test_moves_are_answered_while_the_teacher_pauses():
     for move in [mv.Ready(), mv.Draw(), mv.Replace(0), mv.Look((0, 2)), mv.Snap((0, 2))]:
         tutorial.play(move)
     await tutorial.leave()
-    async with asyncio.timeout(30), aclosing(tutorial.news()) as feed:
+    async with asyncio.timeout(30), aclosing(tutorial.events()) as feed:
         refusals = [news.refusal async for news in feed if isinstance(news, Answered)]
     assert refusals == [None, None, None, None, "not_allowed"]

@@ -34,16 +34,16 @@ def trading(a, b):
     return shuffler
 
 
-def caught_at(story, player="id-0"):
+def caught_at(round_log, player="id-0"):
     with pytest.raises(Mismatch) as caught:
-        audit(story, player)
-    return story[caught.value.index].event
+        audit(round_log, player)
+    return round_log[caught.value.index].event
 
 
-def with_changed(story, kind, **changes):
-    index = next(n for n, happened in enumerate(story) if isinstance(happened.event, kind))
-    changed = replace(story[index], event=replace(story[index].event, **changes))
-    return [*story[:index], changed, *story[index + 1 :]]
+def with_changed(round_log, kind, **changes):
+    index = next(n for n, happened in enumerate(round_log) if isinstance(happened.event, kind))
+    changed = replace(round_log[index], event=replace(round_log[index].event, **changes))
+    return [*round_log[:index], changed, *round_log[index + 1 :]]
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
@@ -51,12 +51,12 @@ def with_changed(story, kind, **changes):
 def test_an_honest_round_passes_for_every_player_and_for_a_spectator(seats, knock_rate):
     game = finished_round(seats, seats, snap_rate=0.3, knock_rate=knock_rate, powers="optional")
     for seat in [*range(seats), "spectator"]:
-        assert audit(game.story(seat), f"id-{seat}") is None
+        assert audit(game.round_log(seat), f"id-{seat}") is None
 
 
 def test_a_player_who_came_back_without_their_faces_still_passes():
-    story = [replace(happened, secrets=()) for happened in short_round().story(1)]
-    assert audit(story, "id-1") is None
+    round_log = [replace(happened, secrets=()) for happened in short_round().round_log(1)]
+    assert audit(round_log, "id-1") is None
 
 
 def test_chat_pauses_and_held_discards_do_not_disturb_it():
@@ -67,7 +67,7 @@ def test_chat_pauses_and_held_discards_do_not_disturb_it():
     while not game.dealer.can_reveal:
         game.play(1, game.moves(1)[0])
     game.reveal()
-    assert audit(game.story(0), "id-0") is None
+    assert audit(game.round_log(0), "id-0") is None
 
 
 @pytest.mark.parametrize(
@@ -76,21 +76,21 @@ def test_chat_pauses_and_held_discards_do_not_disturb_it():
     ids=["a card that I saw", "the first draw", "a card that nobody saw"],
 )
 def test_a_stacked_deck_is_caught_where_it_first_shows(place, event):
-    assert isinstance(caught_at(short_round(trading(place, 59)).story(0)), event)
+    assert isinstance(caught_at(short_round(trading(place, 59)).round_log(0)), event)
 
 
 def test_a_seed_other_than_the_promised_one_is_caught():
-    story = with_changed(short_round().story(0), ev.Ended, seed="ab" * 32)
-    assert isinstance(caught_at(story), ev.Ended)
+    round_log = with_changed(short_round().round_log(0), ev.Ended, seed="ab" * 32)
+    assert isinstance(caught_at(round_log), ev.Ended)
 
 
 def test_a_withheld_seed_is_caught():
-    assert caught_at(with_changed(short_round().story(0), ev.Ended, seed=None)).seed is None
+    assert caught_at(with_changed(short_round().round_log(0), ev.Ended, seed=None)).seed is None
 
 
 def test_a_salt_that_was_announced_but_not_used_is_caught():
-    story = with_changed(short_round().story(0), ev.Dealt, salts=("11" * 32, None))
-    assert isinstance(caught_at(story), ev.Dealt)
+    round_log = with_changed(short_round().round_log(0), ev.Dealt, salts=("11" * 32, None))
+    assert isinstance(caught_at(round_log), ev.Dealt)
 
 
 @pytest.mark.parametrize(
@@ -105,11 +105,11 @@ def test_a_salt_that_was_announced_but_not_used_is_caught():
     ],
 )
 def test_a_false_score_or_an_illegal_move_is_caught(kind, changes):
-    assert isinstance(caught_at(with_changed(short_round().story(0), kind, **changes)), kind)
+    assert isinstance(caught_at(with_changed(short_round().round_log(0), kind, **changes)), kind)
 
 
 def test_no_event_can_be_left_out():
-    story = finished_round(3, 3, snap_rate=0.3).story(0)
-    for index in range(len(story)):
+    round_log = finished_round(3, 3, snap_rate=0.3).round_log(0)
+    for index in range(len(round_log)):
         with pytest.raises(Mismatch):
-            audit(story[:index] + story[index + 1 :], "id-0")
+            audit(round_log[:index] + round_log[index + 1 :], "id-0")

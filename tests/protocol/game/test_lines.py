@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines, parse_move
 from mensh_protocol.game.legal import prompt
-from mensh_protocol.game.lines import Prompter, event_line, happened_lines, parse_move
 from tests.pictures import deal, discard, draw, random_round, snap
 
 MOVES = {
@@ -74,7 +74,7 @@ def test_each_event_has_its_published_form(event, fields):
 
 
 def test_faces_follow_their_event_and_have_no_seq():
-    drew = deal("1 2 3 4", "1 2 3 4", deck="■").play(0, draw).story(0)[-1]
+    drew = deal("1 2 3 4", "1 2 3 4", deck="■").play(0, draw).round_log(0)[-1]
     assert list(map(json.loads, happened_lines(drew).splitlines())) == [
         {"type": "drew", "seat": 0, "seq": drew.seq},
         {"type": "holding", "face": "square"},

@@ -1,9 +1,9 @@
-"""The table's options. Its clock is the server's, and the memory aid is a client's `View`."""
+"""The table's options. Its clock is the server's, and the memory aid is a client's `SeatView`."""
 
 import pytest
 
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.cards import Kind
+from mensh_protocol.game.cards import DeckEntry
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Seat
 from tests.pictures import deal, discard, draw, give, knock, look, ready, replace, skip, snap, swap
@@ -24,7 +24,7 @@ def test_the_defaults_are_the_rules():
 
 
 def test_a_custom_deck_sets_counts_and_points():
-    table = deal("1 1 1 1", "5 5 5 5", custom_deck={"1": Kind(10, 7), "5": Kind(20, -1)})
+    table = deal("1 1 1 1", "5 5 5 5", custom_deck={"1": DeckEntry(10, 7), "5": DeckEntry(20, -1)})
     assert table.round.deck == 22
     assert play_out(table).scores == (28, -4)
 
@@ -32,7 +32,7 @@ def test_a_custom_deck_sets_counts_and_points():
 @pytest.mark.parametrize("size", [0, 25, 201])
 def test_a_deck_must_serve_six_players_and_stay_small(size):
     with pytest.raises(ValueError, match="26 to 200"):
-        Options(custom_deck={"1": Kind(size, 1)})
+        Options(custom_deck={"1": DeckEntry(size, 1)})
 
 
 def test_only_the_first_right_snap_counts():

@@ -62,7 +62,7 @@ def test_8_and_9_look_at_one_card_of_an_opponent(face):
 
 def test_everyone_sees_which_card_is_looked_at_and_only_the_looker_its_face():
     table = discarding("8").play(0, look(2, 3))
-    assert table.story(2)[-2].event == ev.Looked(0, (2, 3))
+    assert table.round_log(2)[-2].event == ev.Looked(0, (2, 3))
     assert (table.shown_to(1), table.shown_to(2)) == ("5 6", "9 ●")
 
 

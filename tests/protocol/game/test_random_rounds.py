@@ -11,8 +11,8 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import unshuffled
 from mensh_protocol.game.dealer import Dealer
+from mensh_protocol.game.json_lines import event_line, happened_lines
 from mensh_protocol.game.legal import owes_move, prompt
-from mensh_protocol.game.lines import event_line, happened_lines
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.table import PublicTable
 from tests.pictures import ALL_CARDS, Game, finished_round, random_round, room_of
@@ -102,7 +102,7 @@ def places_seen(game, seat):
 
 
 def received(game, seat):
-    lines = b"".join(map(happened_lines, game.story(seat)))
+    lines = b"".join(map(happened_lines, game.round_log(seat)))
     return lines, event_line(prompt(game.table, seat))
 
 

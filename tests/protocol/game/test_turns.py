@@ -29,7 +29,7 @@ def test_everyone_gets_four_cards_and_the_pile_starts_empty(seats):
 
 def test_each_player_sees_their_near_two_cards_once():
     table = deal("3 7 ■ 1", "8 0 9 ●")
-    assert table.story(0)[1].secrets == (ev.Shown((0, 0), "3"), ev.Shown((0, 1), "7"))
+    assert table.round_log(0)[1].secrets == (ev.Shown((0, 0), "3"), ev.Shown((0, 1), "7"))
     assert (table.shown_to(0), table.shown_to(1)) == ("3 7", "8 0")
 
 

@@ -1,4 +1,4 @@
-"""Whatever a decoder is given, it returns a valid message or raises Junk."""
+"""Whatever a decoder is given, it returns a valid message or raises InvalidMessage."""
 
 import contextlib
 
@@ -12,7 +12,7 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire import messages as msg
-from mensh_protocol.wire.keys import Channel, Identity, Junk, seal, unseal
+from mensh_protocol.wire.crypto import Channel, Identity, InvalidMessage, seal, unseal
 from tests.pictures import finished_round
 
 SERVER, PLAYER = Identity(b"s" * 32), Identity(b"p" * 32)
@@ -37,7 +37,9 @@ DECODERS = {
     "reply": (
         lambda body: seal(AT_SERVER.outgoing, body),
         lambda data: codec.open_reply(AT_PLAYER, data),
-        msg.Welcome(TICKET, "main", 1, msg.Update(TICKET, BATCH, 9, (msg.Glimpse(4, (0, 1), 12),))),
+        msg.Welcome(
+            TICKET, "main", 1, msg.Update(TICKET, BATCH, 9, (msg.PrivateCard(4, (0, 1), 12),))
+        ),
     ),
     "batch": (signed, lambda data: codec.open_batch(SERVER.key, TOPIC, data, None), BATCH),
     "advert": (
@@ -84,7 +86,7 @@ def test_nothing_but_junk_is_raised(wrap, read, valid, data):
     near_miss = encode(with_one_part_changed(decode(encode(valid)), data))
     noise = data.draw(st.binary())
     for payload in (noise, wrap(noise), wrap(near_miss)):
-        with contextlib.suppress(Junk):
+        with contextlib.suppress(InvalidMessage):
             assert read(payload) is not None
 
 
@@ -93,35 +95,35 @@ def test_nothing_but_junk_is_raised(wrap, read, valid, data):
     "body", [b"\x91" * 3000, b"\x81\xa1x" * 20_000, b"\xdd\xff\xff\xff\xff", b"\xa2\xff\xfe"]
 )
 def test_deep_huge_and_misspelt_messages_are_junk(wrap, read, valid, body):
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         read(wrap(body))
 
 
 @pytest.mark.parametrize("reaction", [float("nan"), float("inf"), -1.0])
 def test_a_reaction_time_must_be_a_time(reaction):
     command = msg.Command(TICKET, 1, 1, codec.pack(mv.Draw()), reaction)
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         codec.open_letter(AT_SERVER, codec.seal_letter(PLAYER, AT_PLAYER, command))
 
 
 def test_an_event_from_a_later_version_takes_its_place_and_changes_nothing():
     packed = encode([{"type": "drew", "seat": 1, "flourish": True}, {"type": "danced"}])
     assert codec.unpack_events(packed) == [ev.Drew(1), ev.Unknown()]
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         codec.unpack_events(encode([{"type": "drew"}]))
 
 
 def test_text_that_a_terminal_would_obey_cannot_be_decoded():
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         codec.unpack_events(encode([{"type": "said", "name": "x", "text": "\x1b[2J"}]))
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         codec.open_advert(TOPIC, signed(encode({"key": SERVER.key, "name": "\x07", "tables": []})))
 
 
 def test_a_signature_holds_for_one_topic_and_a_seal_for_one_direction():
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         codec.open_batch(SERVER.key, "other", codec.sign_batch(SERVER, TOPIC, BATCH, None), None)
-    with pytest.raises(Junk):
+    with pytest.raises(InvalidMessage):
         unseal(AT_PLAYER.incoming, seal(AT_PLAYER.outgoing, b"draw"))
 
 

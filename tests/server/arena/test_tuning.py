@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from mensh_bots.expert import weights as shipped
+from mensh_bots.expert.judge import FIELDS, chance_from, dot
 from mensh_server.arena.tuning.__main__ import main
 from mensh_server.arena.tuning.regression import Sample, fit
 from mensh_server.arena.tuning.weights_file import UNTUNED, source_of
-from mensh_server.bots.expert import weights as shipped
-from mensh_server.bots.expert.judge import FIELDS, chance_from, dot
 
 
 def tune(monkeypatch, out):

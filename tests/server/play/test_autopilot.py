@@ -1,9 +1,9 @@
 from random import Random
 
+from mensh_bots.bot import PlannedMove
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.legal import owed_moves, snaps
-from mensh_protocol.game.view import View
-from mensh_server.bots.bot import Plan
+from mensh_protocol.game.seat_view import SeatView
 from mensh_server.play.table import Table
 from tests.pictures import discard, draw, knock, ready, stacked
 
@@ -12,14 +12,14 @@ class Grabber:
     """Grabs the first card of the first seat whenever it may."""
 
     def __init__(self, level, seat, rng):
-        self.seat, self.view = seat, View()
+        self.seat, self.view = seat, SeatView()
         self.observe = self.view.observe
 
     def plan(self):
         table = self.view.table
         grabs = [move for move in snaps(table, self.seat) if move.card == (0, 0)]
         move = next(iter(grabs or owed_moves(table, self.seat)), None)
-        return move and Plan(move, 1.0)
+        return move and PlannedMove(move, 1.0)
 
 
 def test_a_bot_whose_turn_comes_while_its_snap_is_judged_still_takes_it():

@@ -2,7 +2,7 @@
 
 from pytest import approx
 
-from mensh_client.session.news import Current
+from mensh_client.session.events import Current
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from tests.pictures import discard, draw, snap

@@ -1,8 +1,8 @@
 """What the host may do in the lobby just now."""
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.lines import Chip
 from mensh_client.tui.play.sitting import Sitting
-from mensh_client.words.language import _
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
 

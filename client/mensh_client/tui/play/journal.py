@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from mensh_client.i18n.language import spoken
+from mensh_client.i18n.narration import narrate
+from mensh_client.i18n.translator import Language
 from mensh_client.tui.play.lines import Line, Teller, Tone
-from mensh_client.words.language import Language, spoken
-from mensh_client.words.narration import narrate
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.table import PublicTable
 

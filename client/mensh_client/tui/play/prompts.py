@@ -1,17 +1,17 @@
 """The line that says what I can do now, and the keys that do it."""
 
+from mensh_client.i18n.language import _
+from mensh_client.i18n.narration import contact_line
 from mensh_client.tui.play.controls import Controls, Objection
 from mensh_client.tui.play.host import host_chips, lacks_company
 from mensh_client.tui.play.keys import SEAT_KEYS, card_keys
 from mensh_client.tui.play.lines import Chip, Line, Prompt
 from mensh_client.tui.play.sitting import Sitting
-from mensh_client.words.language import _
-from mensh_client.words.narration import contact_line
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import KNOCK_LIMIT
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round
-from mensh_protocol.problem import N_
+from mensh_protocol.support.errors import N_
 
 _ASKS = {
     Step.MEMORISE: N_("Remember your two near cards. You will not see them again."),

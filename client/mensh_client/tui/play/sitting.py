@@ -2,22 +2,22 @@
 
 from copy import copy
 
-from mensh_client.session import news as nw
+from mensh_client.i18n.language import _
+from mensh_client.i18n.narration import contact_line, fairness_line, refusal_line, unsaved_line
+from mensh_client.i18n.terms import power_line
+from mensh_client.session import events as nw
 from mensh_client.tui.play.controls import Controls
 from mensh_client.tui.play.journal import Journal
 from mensh_client.tui.play.lines import Line, Teller, Tone
 from mensh_client.tui.play.scene import Place, Scene
 from mensh_client.tui.play.stage import Stage
-from mensh_client.words.language import _
-from mensh_client.words.narration import contact_line, fairness_line, refusal_line, unsaved_line
-from mensh_client.words.terms import power_line
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import NEAR_SLOTS
 from mensh_protocol.game.legal import judge
 from mensh_protocol.game.round import Round
+from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.table import PublicTable
-from mensh_protocol.game.view import View
 
 NOTICE = 4.0
 
@@ -32,7 +32,7 @@ class Sitting:
         self._begin()
 
     def _begin(self) -> None:
-        self.view = View()
+        self.view = SeatView()
         self.controls = Controls(self.view.table)
         self.stage = Stage()
         self.journal = Journal()
@@ -69,7 +69,7 @@ class Sitting:
     def may(self, move: mv.Move) -> bool:
         return self.seat is not None and judge(self.table, self.seat, move) is None
 
-    def hear(self, news: nw.News, now: float) -> None:
+    def hear(self, news: nw.SessionEvent, now: float) -> None:
         match news:
             case nw.Arrived(table, server):
                 self._begin()

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.lines import Chip, Line, Prompt
 from mensh_client.tui.play.scene import Scene
-from mensh_client.words.language import _
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import cards_of
 

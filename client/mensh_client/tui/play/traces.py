@@ -5,9 +5,9 @@ Only public events come here, so no mark or movement can depend on a hidden face
 
 from typing import NamedTuple
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.keys import SEAT_KEYS
 from mensh_client.tui.play.scene import Mark, Place
-from mensh_client.words.language import _
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import Card, Face
 

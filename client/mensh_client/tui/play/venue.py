@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.lines import Line
-from mensh_client.words.language import _
 
 if TYPE_CHECKING:
     from mensh_client.tutorial import Lesson

@@ -10,9 +10,9 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from mensh_client.i18n.language import _, explain
 from mensh_client.tui.play.keys import key_name
-from mensh_client.words.language import _, explain
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 
 Answer = TypeVar("Answer")
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from textual.geometry import Size
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.art.cards import CardArt, card_sprite
 from mensh_client.tui.screens.page import Page
-from mensh_client.words.language import _
 
 _FAN = (CardArt(), CardArt("0"), CardArt("1"), CardArt("3"), CardArt("triangle"), CardArt())
 

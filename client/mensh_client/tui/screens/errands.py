@@ -2,6 +2,7 @@
 
 from typing import Literal, TypeAlias
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.host import OPTION_KEYS, host_chips, lacks_company, may_set_options
 from mensh_client.tui.play.lines import Chip
 from mensh_client.tui.play.sitting import Sitting
@@ -9,9 +10,8 @@ from mensh_client.tui.play.venue import Venue
 from mensh_client.tui.screens.hosting import Hosting
 from mensh_client.tui.screens.menu import confirm_leaving, run_menu
 from mensh_client.tui.shell import Shell
-from mensh_client.words.language import _
 from mensh_protocol.game import moves as mv
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 
 Parting: TypeAlias = Literal["leave", "another_table", "play_bots"]
 
@@ -53,10 +53,10 @@ class Errands:
 
             await app.push_screen_wait(rules_screen())
         elif key == "v" and (checked := sitting.checked):
-            from mensh_client.review.replay import Replay
+            from mensh_client.storage.replays import Replay
             from mensh_client.tui.screens.review import ReviewScreen
 
-            replay = Replay(sitting.player, checked.story, checked.fairness)
+            replay = Replay(sitting.player, checked.round_log, checked.fairness)
             await app.push_screen_wait(ReviewScreen(replay))
         elif key == "i":
             from mensh_client.tui.screens.stats import statistics_screen

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from mensh_client.i18n.language import _
+from mensh_client.i18n.terms import level_name, option_lines
 from mensh_client.tui.play.host import OPTION_KEYS, removals
 from mensh_client.tui.play.keys import SEAT_KEYS
 from mensh_client.tui.play.sitting import Sitting
 from mensh_client.tui.screens.dialogs import Ask, Menu, numbered
 from mensh_client.tui.shell import Shell
-from mensh_client.words.language import _
-from mensh_client.words.terms import level_name, option_lines
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import CHOICES, LIMITS, Options
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.text import checked_password
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
 
 
 class Hosting:
@@ -58,7 +58,7 @@ class Hosting:
 
     async def _change_deck(self, label: str, options: Options) -> Options | None:
         def with_deck(path: str) -> Options:
-            from mensh_protocol.deckfile import read_deck
+            from mensh_protocol.support.deckfile import read_deck
 
             path = path.strip().strip("\"'")
             return replace(options, custom_deck=read_deck(_expand(path)) if path else None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from mensh_client.i18n.language import _, spoken
 from mensh_client.tui.play.lines import Chip
 from mensh_client.tui.screens.dialogs import Menu
 from mensh_client.tui.shell import Shell
-from mensh_client.words.language import _, spoken
 
 
 def other_language() -> str:

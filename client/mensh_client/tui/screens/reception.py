@@ -4,21 +4,21 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from mensh_client.connection import Connection
-from mensh_client.doorway import Doorway
-from mensh_client.found import Found
-from mensh_client.session.reasons import TurnedAway
+from mensh_client.connect.connector import Connector
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.i18n.language import _, explain, ngettext
+from mensh_client.i18n.terms import level_name
+from mensh_client.session.connection import Connection
+from mensh_client.session.errors import JoinRefused
 from mensh_client.tui.play.venue import Venue
 from mensh_client.tui.screens.dialogs import Ask, Dialog, Menu, numbered
 from mensh_client.tui.screens.entrance import EntranceScreen
 from mensh_client.tui.screens.menu import other_language
 from mensh_client.tui.shell import Shell
-from mensh_client.words.language import _, explain, ngettext
-from mensh_client.words.terms import level_name
 from mensh_protocol.game.cards import MAX_SEATS
 from mensh_protocol.game.room import LEVELS, Level
 from mensh_protocol.game.text import checked_password, clean_name
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 from mensh_protocol.wire.messages import TableInfo
 
 Answer = TypeVar("Answer")
@@ -34,25 +34,25 @@ Way: TypeAlias = Callable[[], Awaitable[Admission | None]]
 
 
 class Reception:
-    def __init__(self, app: Shell, entrance: EntranceScreen, doorway: Doorway) -> None:
+    def __init__(self, app: Shell, entrance: EntranceScreen, connector: Connector) -> None:
         self._app = app
         self._entrance = entrance
-        self._doorway = doorway
-        self._servers: Sequence[Found] = ()
-        self._joined: Found | None = None
-        self.hosted: Found | None = None
+        self._connector = connector
+        self._servers: Sequence[ServerInfo] = ()
+        self._joined: ServerInfo | None = None
+        self.hosted: ServerInfo | None = None
 
     async def arrive(self) -> Admission | None:
         """What the command line asked for. Raises Problem if that cannot be had."""
-        wishes = self._doorway.wishes
-        if wishes.tutorial:
+        client_options = self._connector.client_options
+        if client_options.tutorial:
             return await self._tutorial()
-        if wishes.bots:
-            return await self.against_bots(wishes.bots)
+        if client_options.bots:
+            return await self.against_bots(client_options.bots)
         question = _("What is your name?")
-        if self._doorway.name is None and not await self._ask_name(question, _("quit")):
+        if self._connector.name is None and not await self._ask_name(question, _("quit")):
             return None
-        return await self._search(wishes.broker) or await self.offer_ways()
+        return await self._search(client_options.broker) or await self.offer_ways()
 
     async def offer_ways(self, trouble: Problem | None = None) -> Admission | None:
         """None if the player quits."""
@@ -81,7 +81,7 @@ class Reception:
 
     async def against_bots(self, count: int, level: Level | None = None) -> Admission:
         self._entrance.say(lambda: _("Shuffling…"))
-        return Admission(await self._doorway.against_bots(count, level), Venue())
+        return Admission(await self._connector.against_bots(count, level), Venue())
 
     def _ways(self) -> list[tuple[str, Way]]:
         ways: list[tuple[str, Way]] = [
@@ -94,12 +94,14 @@ class Reception:
         if not self._app.is_visitor:
             ways.append((_("Type an address"), self._type_address))
         ways.append((_("Learn to play"), self._tutorial))
-        ways.append((_("Search again"), partial(self._search, self._doorway.wishes.broker)))
+        ways.append(
+            (_("Search again"), partial(self._search, self._connector.client_options.broker))
+        )
         return ways
 
     async def _search(self, address: str | None) -> Admission | None:
         self._entrance.say(lambda: _("Looking for a game…"))
-        self._servers = await self._doorway.find(address)
+        self._servers = await self._connector.find(address)
         return await self._join(self._servers[0]) if len(self._servers) == 1 else None
 
     async def _type_address(self) -> Admission | None:
@@ -109,7 +111,7 @@ class Reception:
 
     async def _host(self) -> Admission | None:
         self._entrance.say(lambda: _("Starting a server…"))
-        self.hosted = await self._doorway.host()
+        self.hosted = await self._connector.host()
         self._servers = [self.hosted]
         return await self._join(self.hosted)
 
@@ -128,22 +130,24 @@ class Reception:
     async def _tutorial(self) -> Admission:
         from mensh_client.tutorial import Tutorial
 
-        tutorial = Tutorial(self._doorway.name, self._doorway.wishes.pace)
+        tutorial = Tutorial(self._connector.name, self._connector.client_options.pace)
         return Admission(tutorial, Venue(lesson=lambda: tutorial.lesson))
 
     async def _switch_language(self) -> None:
         self._app.switch_language()
 
-    async def _visit(self, server: Found) -> Admission | None:
-        has_choice = len(server.tables) > 1 and self._doorway.wishes.table is None
+    async def _visit(self, server: ServerInfo) -> Admission | None:
+        has_choice = len(server.tables) > 1 and self._connector.client_options.table is None
         return await (self._choose_table(server) if has_choice else self._join(server))
 
-    async def _refreshed(self, server: Found) -> Found:
+    async def _refreshed(self, server: ServerInfo) -> ServerInfo:
         self._entrance.say(lambda: _("Looking for a game…"))
-        self._servers = await self._doorway.find(self._doorway.wishes.broker or str(server.broker))
+        self._servers = await self._connector.find(
+            self._connector.client_options.broker or str(server.broker)
+        )
         return next((found for found in self._servers if found.id == server.id), server)
 
-    async def _choose_table(self, server: Found, text: str = "") -> Admission | None:
+    async def _choose_table(self, server: ServerInfo, text: str = "") -> Admission | None:
         tables = [(_table_line(table), table.name) for table in server.tables]
         entries = [*numbered(tables), ("n", _("A new table"), "")]
         table = await self._ask(
@@ -153,13 +157,13 @@ class Reception:
             table = await self._ask(Ask(_("A new table"), _("What is it called?"), clean_name))
         return await self._join(server, table) if table else None
 
-    async def _join(self, server: Found, table: str | None = None) -> Admission | None:
+    async def _join(self, server: ServerInfo, table: str | None = None) -> Admission | None:
         secret = None
         while True:
             self._entrance.say(lambda: _("Joining {server}…").format(server=server.name))
             try:
-                connection = await self._doorway.join(server, table, secret)
-            except TurnedAway as refusal:
+                connection = await self._connector.join(server, table, secret)
+            except JoinRefused as refusal:
                 why = refusal.why
                 if why == "password":
                     text = _("That is not it. Try again.") if secret else _("Ask the host for it.")
@@ -182,7 +186,7 @@ class Reception:
     async def _ask_name(self, text: str, back: str | None = None) -> bool:
         name = await self._ask(Ask(_("Welcome"), text, clean_name, back=back))
         if name:
-            self._doorway.rename(name)
+            self._connector.rename(name)
             self._app.remember()
         return bool(name)
 

@@ -1,7 +1,7 @@
 """A finished round, step by step, with every card face up and the coach's remarks."""
 
-from mensh_client.review.frames import frames
-from mensh_client.review.replay import Replay
+from mensh_client.presenter.review_steps import frames
+from mensh_client.storage.replays import Replay
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.screens.page import Page
 from mensh_client.tui.views.review import draw_review

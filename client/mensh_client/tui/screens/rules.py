@@ -8,10 +8,10 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
+from mensh_client.i18n.guide import rules
+from mensh_client.i18n.language import _
 from mensh_client.tui.play.keys import key_name
 from mensh_client.tui.screens.dialogs import Dialog
-from mensh_client.words.guide import rules
-from mensh_client.words.language import _
 
 
 class RulesScreen(Dialog[None]):

@@ -1,6 +1,6 @@
 """My statistics."""
 
-from mensh_client.review.stats import Stats, statistics
+from mensh_client.storage.results import Stats, statistics
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.screens.page import Page
 from mensh_client.tui.shell import Shell
@@ -25,7 +25,7 @@ class StatsScreen(Page[None]):
 
 def statistics_screen(app: Shell, name: str | None) -> StatsScreen:
     """Raises Problem if the record cannot be read at all."""
-    stats = statistics(app.wishes.data_dir, name)
+    stats = statistics(app.client_options.data_dir, name)
     if stats.problem:
         app.report(stats.problem)
     return StatsScreen(stats, name)

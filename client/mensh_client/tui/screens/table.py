@@ -6,8 +6,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Offset
 
-from mensh_client.connection import Connection
-from mensh_client.session.news import Current, News
+from mensh_client.i18n.language import _
+from mensh_client.session.connection import Connection
+from mensh_client.session.events import Current, SessionEvent
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.play.controls import Outcome
 from mensh_client.tui.play.keys import DOUBLE_CLICK
@@ -20,12 +21,11 @@ from mensh_client.tui.screens.errands import Errands, Parting
 from mensh_client.tui.screens.page import Page
 from mensh_client.tui.views.panels import clock_area
 from mensh_client.tui.views.sitting import draw_clock, draw_sitting
-from mensh_client.words.language import _
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card
 from mensh_protocol.game.text import MAX_CHAT, printable
-from mensh_protocol.problem import Problem
+from mensh_protocol.support.errors import Problem
 
 _SCROLLS = {"pageup": 3, "pagedown": -3}
 
@@ -57,14 +57,14 @@ class TableScreen(Page[None]):
 
     async def _listen(self) -> None:
         try:
-            async for news in self._connection.news():
+            async for news in self._connection.events():
                 self._hear(news)
         except Problem as problem:
             if not self.parting.done():
                 self.parting.set_exception(problem)
         self._part("leave")
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: SessionEvent) -> None:
         sitting = self.sitting
         sitting.animated = self.app.is_animated
         sitting.hear(news, self.app.now())

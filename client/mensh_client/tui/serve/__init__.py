@@ -5,37 +5,37 @@ import contextlib
 from dataclasses import replace
 from importlib.util import find_spec
 
-from mensh_client.doorway import Doorway
-from mensh_client.settings import SettingsFile
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import _
-from mensh_protocol.commandline import run_async
-from mensh_protocol.problem import N_, Problem
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.language import _
+from mensh_client.options import ClientOptions
+from mensh_client.storage.settings import SettingsFile
+from mensh_protocol.support.commandline import run_async
+from mensh_protocol.support.errors import N_, Problem
 
 
-def serve(wishes: Wishes) -> None:
-    assert wishes.serve is not None
+def serve(client_options: ClientOptions) -> None:
+    assert client_options.serve is not None
     if find_spec("textual_serve") is None:
         raise Problem(N_("--serve needs the package textual-serve; install mensh's serve extra."))
-    if wishes.replay or wishes.stats:
+    if client_options.replay or client_options.stats:
         raise Problem(
             N_("--serve shows guests none of your files; leave out --replay and --stats.")
         )
-    if wishes.password:
+    if client_options.password:
         raise Problem(N_("Guests type a table's password themselves; leave out --password."))
     from mensh_client.tui.serve.site import Site
 
-    site = Site(run_async(_for_guests(wishes)))
+    site = Site(run_async(_for_guests(client_options)))
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(site.run(*wishes.serve))
+        asyncio.run(site.run(*client_options.serve))
 
 
-async def _for_guests(wishes: Wishes) -> Wishes:
+async def _for_guests(client_options: ClientOptions) -> ClientOptions:
     """Where there is one server, every guest goes straight to it."""
-    guests = replace(wishes, name=None, serve=None)
-    if wishes.bots or wishes.tutorial:
+    guests = replace(client_options, name=None, serve=None)
+    if client_options.bots or client_options.tutorial:
         return guests
-    servers = await Doorway(wishes, SettingsFile(wishes.data_dir)).find()
+    servers = await Connector(client_options, SettingsFile(client_options.data_dir)).find()
     if not servers:
         print(_("No game was found: until mensh-server runs, guests can only play bots."))
     if len(servers) != 1:

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import msgspec
 
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import Language
+from mensh_client.i18n.translator import Language
+from mensh_client.options import ClientOptions
 
 TICKET = "MENSH_GUEST"
 """In the environment, where other users of this computer cannot read a broker's password."""
 
 
 class Ticket(msgspec.Struct):
-    wishes: Wishes
+    client_options: ClientOptions
     browser_language: Language
 
     def encoded(self) -> str:
@@ -29,17 +29,17 @@ def command() -> str:
 
 
 def main() -> None:
-    from mensh_client.doorway import Doorway
-    from mensh_client.settings import SettingsFile
+    from mensh_client.connect.connector import Connector
+    from mensh_client.i18n.language import speak
+    from mensh_client.storage.settings import SettingsFile
     from mensh_client.tui.app import run
-    from mensh_client.words.language import speak
 
     ticket = msgspec.json.decode(
         os.environ.pop(TICKET), type=Ticket, dec_hook=lambda _kind, text: Path(text)
     )
-    settings = SettingsFile(ticket.wishes.data_dir)
-    speak(settings.values.language or ticket.wishes.language or ticket.browser_language)
-    run(Doorway(ticket.wishes, settings), is_visitor=True)
+    settings = SettingsFile(ticket.client_options.data_dir)
+    speak(settings.values.language or ticket.client_options.language or ticket.browser_language)
+    run(Connector(ticket.client_options, settings), is_visitor=True)
 
 
 if __name__ == "__main__":

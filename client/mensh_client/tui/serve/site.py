@@ -18,13 +18,15 @@ from aiohttp import WSMsgType, web
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
+from mensh_client.i18n.language import _, speak, spoken
+from mensh_client.i18n.locales import language_of_locale
+from mensh_client.i18n.translator import Language
+from mensh_client.options import ClientOptions
 from mensh_client.tui.serve import guest
-from mensh_client.wishes import Wishes
-from mensh_client.words.language import Language, _, language_of_locale, speak, spoken
-from mensh_protocol.files import cause_of
-from mensh_protocol.net.broker import is_loopback
-from mensh_protocol.net.discovery import lan_addresses
-from mensh_protocol.problem import N_, Problem
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.support.files import cause_of
+from mensh_protocol.transport.broker import is_loopback
+from mensh_protocol.transport.discovery import lan_addresses
 
 COOKIE = "mensh-guest"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -61,9 +63,9 @@ class _Window(AppService):
 
 
 class Site:
-    def __init__(self, wishes: Wishes) -> None:
-        self._wishes = wishes
-        self._guests = wishes.data_dir / "guests"
+    def __init__(self, client_options: ClientOptions) -> None:
+        self._client_options = client_options
+        self._guests = client_options.data_dir / "guests"
         self._page = Template(Path(__file__).with_name("page.html").read_text("utf-8"))
         self._sockets: set[web.WebSocketResponse] = set()
         self.app = web.Application()
@@ -93,7 +95,7 @@ class Site:
         token = request.cookies.get(COOKIE, "")
         token = token if _TOKEN.fullmatch(token) else secrets.token_hex(32)
         nonce, ours = secrets.token_hex(16), spoken()
-        speak(self._wishes.language or _language_of(request))
+        speak(self._client_options.language or _language_of(request))
         words = {
             "language": spoken(),
             "title": _("Low Five"),
@@ -123,8 +125,8 @@ class Site:
         if not self._has_room_for(token):
             raise web.HTTPServiceUnavailable()
         socket = web.WebSocketResponse(heartbeat=15, max_msg_size=MAX_MESSAGE)
-        wishes = replace(self._wishes, data_dir=self._folder_of(token))
-        window = _Window(socket, guest.Ticket(wishes, _language_of(request)))
+        client_options = replace(self._client_options, data_dir=self._folder_of(token))
+        window = _Window(socket, guest.Ticket(client_options, _language_of(request)))
         self._sockets.add(socket)
         try:
             await socket.prepare(request)

@@ -2,14 +2,14 @@
 
 from textual.geometry import Region
 
+from mensh_client.i18n.language import _, ngettext
+from mensh_client.i18n.terms import level_name, option_lines, points, presence_name
 from mensh_client.tui.art.canvas import Canvas, width_of
 from mensh_client.tui.art.palette import Palette
 from mensh_client.tui.play.keys import SEAT_KEYS
 from mensh_client.tui.play.lines import Line
 from mensh_client.tui.play.scene import Scene
 from mensh_client.tui.views import panels
-from mensh_client.words.language import _, ngettext
-from mensh_client.words.terms import level_name, option_lines, points, presence_name
 from mensh_protocol.game.cards import MAX_SEATS
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Room

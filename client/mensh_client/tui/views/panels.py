@@ -5,12 +5,12 @@ from math import ceil
 
 from textual.geometry import Region, Size
 
+from mensh_client.i18n.guide import hint_card
+from mensh_client.i18n.language import _
 from mensh_client.tui.art.canvas import Canvas, Pen, width_of, wrap
 from mensh_client.tui.art.cards import face_pen, symbol
 from mensh_client.tui.art.palette import Palette
 from mensh_client.tui.play.lines import Chip, Line, Prompt
-from mensh_client.words.guide import hint_card
-from mensh_client.words.language import _
 from mensh_protocol.game.options import Options
 
 SMALLEST = Size(80, 24)

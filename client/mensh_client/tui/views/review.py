@@ -1,7 +1,9 @@
 """One step of a replay."""
 
-from mensh_client.review.frames import Frame
-from mensh_client.review.replay import Replay
+from mensh_client.i18n.language import _, ngettext
+from mensh_client.i18n.narration import fairness_line
+from mensh_client.presenter.review_steps import Frame
+from mensh_client.storage.replays import Replay
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.art.palette import Look, Palette
 from mensh_client.tui.play.journal import tone_of
@@ -10,8 +12,6 @@ from mensh_client.tui.play.scene import Scene
 from mensh_client.tui.play.traces import caption_of, marks_of
 from mensh_client.tui.views import panels
 from mensh_client.tui.views.table import draw_table
-from mensh_client.words.language import _, ngettext
-from mensh_client.words.narration import fairness_line
 
 
 def draw_review(canvas: Canvas, look: Look, replay: Replay, frames: list[Frame], step: int) -> None:

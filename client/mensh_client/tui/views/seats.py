@@ -2,14 +2,14 @@
 
 from textual.geometry import Region
 
+from mensh_client.i18n.language import _
+from mensh_client.i18n.terms import level_name, points, presence_name
 from mensh_client.tui.art.canvas import DOUBLE, HEAVY, Canvas, Pen, shorten, width_of
 from mensh_client.tui.art.cards import CardArt, card_sprite, gap_sprite
 from mensh_client.tui.art.palette import Look, Palette
 from mensh_client.tui.play.keys import SEAT_KEYS, card_keys
 from mensh_client.tui.play.scene import Scene
 from mensh_client.tui.views.plan import Plan
-from mensh_client.words.language import _
-from mensh_client.words.terms import level_name, points, presence_name
 from mensh_protocol.game.cards import Card
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round

@@ -1,5 +1,6 @@
 """The whole window during a sitting: the title, the lobby or the cards, and the prompt."""
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.art.palette import Look
 from mensh_client.tui.play.host import may_set_options
@@ -11,7 +12,6 @@ from mensh_client.tui.play.venue import Venue
 from mensh_client.tui.views import panels
 from mensh_client.tui.views.lobby import draw_lobby
 from mensh_client.tui.views.table import draw_table
-from mensh_client.words.language import _
 
 
 def draw_sitting(canvas: Canvas, look: Look, sitting: Sitting, venue: Venue, now: float) -> None:

@@ -4,14 +4,14 @@ from math import ceil, floor
 
 from textual.geometry import Region
 
-from mensh_client.review.stats import Stats, trend
+from mensh_client.i18n.language import _, ngettext
+from mensh_client.i18n.terms import in_tenths
+from mensh_client.storage.results import Stats, trend
 from mensh_client.tui.art.canvas import Canvas
 from mensh_client.tui.art.palette import Palette
 from mensh_client.tui.play.lines import Chip, Line, Prompt
 from mensh_client.tui.play.traces import in_seconds
 from mensh_client.tui.views import panels
-from mensh_client.words.language import _, ngettext
-from mensh_client.words.terms import in_tenths
 from mensh_protocol.game.cards import KNOCK_LIMIT
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -4,6 +4,7 @@ from random import Random
 
 from textual.geometry import Region, Size
 
+from mensh_client.i18n.language import _
 from mensh_client.tui.art.canvas import Canvas, Pen
 from mensh_client.tui.art.cards import CardArt, card_sprite, gap_sprite
 from mensh_client.tui.art.palette import FACE_COLOURS, Look
@@ -11,7 +12,6 @@ from mensh_client.tui.play.scene import Moving, Place, Scene
 from mensh_client.tui.views import panels
 from mensh_client.tui.views.plan import Plan, plan_table
 from mensh_client.tui.views.seats import draw_card, draw_seat
-from mensh_client.words.language import _
 from mensh_protocol.game.cards import HAND_SIZE, Face
 from mensh_protocol.game.round import Round
 

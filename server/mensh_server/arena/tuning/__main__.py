@@ -3,13 +3,13 @@
 import sys
 from pathlib import Path
 
-from mensh_protocol.commandline import Parser
-from mensh_protocol.problem import Problem
+from mensh_bots.expert import weights as shipped
+from mensh_bots.expert.judge import Weights
+from mensh_protocol.support.commandline import Parser
+from mensh_protocol.support.errors import Problem
 from mensh_server.arena.cli import INTERRUPTED, add_count, add_jobs
 from mensh_server.arena.tuning.practice import Practice
 from mensh_server.arena.tuning.weights_file import UNTUNED, source_of
-from mensh_server.bots.expert import weights as shipped
-from mensh_server.bots.expert.judge import Weights
 
 TABLE_SIZES = {"DUEL": (2,), "CROWD": (3, 4, 4, 5)}
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from mensh_bots.expert.judge import Moment, Weights
+from mensh_bots.expert.strategy import Expert
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import owed_moves
 from mensh_server.arena.tuning.regression import Sample
-from mensh_server.bots.expert.judge import Moment, Weights
-from mensh_server.bots.expert.strategy import Expert
 
 EXPERIMENTS = 0.04
 """The share of its moves that are made at random."""

@@ -4,6 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
 
+from mensh_bots.bot import Bot
+from mensh_bots.expert.judge import Moment, Weights
+from mensh_bots.levels import CHARACTERS
+from mensh_bots.player import Player
 from mensh_protocol.game.options import Options
 from mensh_server.arena.cores import spread
 from mensh_server.arena.entrants import BASELINE, EVEN_TEMPO
@@ -11,10 +15,6 @@ from mensh_server.arena.rounds import SeatMaker, play_round
 from mensh_server.arena.standings import share_of_win
 from mensh_server.arena.tuning.apprentice import Apprentice
 from mensh_server.arena.tuning.regression import Sample, fit
-from mensh_server.bots.bot import Bot
-from mensh_server.bots.expert.judge import Moment, Weights
-from mensh_server.bots.levels import CHARACTERS
-from mensh_server.bots.player import Player
 
 BATCH = 100
 

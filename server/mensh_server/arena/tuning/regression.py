@@ -5,7 +5,7 @@ from math import exp
 from operator import mul
 from typing import NamedTuple
 
-from mensh_server.bots.expert.judge import dot
+from mensh_bots.expert.judge import dot
 
 STEPS = 3
 STIFFNESS = 3.0

@@ -1,10 +1,10 @@
 """Weights as the source of `bots/expert/weights.py`, and the weights that tuning starts from."""
 
-from mensh_server.bots.expert.judge import FIELDS, Weights
+from mensh_bots.expert.judge import FIELDS, Weights
 
 _HEADER = '''"""What each trait is worth. `python -m mensh_server.arena.tuning` writes this file."""
 
-from mensh_server.bots.expert.judge import Weights
+from mensh_bots.expert.judge import Weights
 
 # fmt: off
 '''

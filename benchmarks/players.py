@@ -1,0 +1,79 @@
+"""Real clients inside the benchmark's process, where they can be timed."""
+
+import asyncio
+import time
+
+from mensh_client.connect.live_connection import LiveConnection
+from mensh_client.connect.scout import Scout
+from mensh_client.session.events import Answered, Current
+from mensh_client.session.writer import JoinRequest
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.legal import owed_moves
+from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.transport.broker import Broker
+from tests.simulation.world import identity
+
+KNOCK_AFTER_LAPS = 6
+
+
+async def server_at(address):
+    async with Scout() as scout:
+        scout.ask(Broker.parse(address))
+        await scout.changed.wait()
+        (found,) = scout.found.values()
+        return found
+
+
+def next_move(table, rng):
+    """A seat and a move that keeps the game going, or None while the server is busy."""
+    if table.between_rounds:
+        return table.room.host, mv.Start()
+    for seat in range(len(table.room.seats)):
+        if owed := list(owed_moves(table, seat)):
+            is_time = table.round.turns > KNOCK_AFTER_LAPS * table.round.seats
+            if mv.Knock() in owed:
+                return seat, mv.Knock() if is_time else mv.Draw()
+            return seat, rng.choice(owed)
+    return None
+
+
+class Player:
+    def __init__(self, name, server):
+        request = JoinRequest(name, "bench")
+        self.connection = LiveConnection(identity(name), server, request)
+        self.view, self.answers, self.told_at = SeatView(), 0, 0.0
+        self._stirred = asyncio.Event()
+
+    async def __aenter__(self):
+        await self.connection.open()
+        self._listener = asyncio.create_task(self._listen())
+        return self
+
+    async def __aexit__(self, *_):
+        await self.connection.leave()
+        await self._listener
+
+    async def until(self, condition):
+        while not condition():
+            self._stirred.clear()
+            await self._stirred.wait()
+
+    async def _listen(self):
+        async for news in self.connection.events():
+            if isinstance(news, ev.Happened):
+                self.view.observe(news)
+                self.told_at = time.perf_counter()
+            self.answers += isinstance(news, Answered)
+            if isinstance(news, Current):
+                self._stirred.set()
+
+
+async def timed(mover, move, players):
+    """The seconds from sending a move until every player has its events."""
+    answers, sent_at = mover.answers, time.perf_counter()
+    mover.connection.play(move)
+    await mover.until(lambda: mover.answers > answers)
+    for player in players:
+        await player.until(lambda p=player: p.view.table.seq >= mover.view.table.seq)
+    return max(player.told_at for player in players) - sent_at

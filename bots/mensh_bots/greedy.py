@@ -1,0 +1,113 @@
+"""The plain way to play: lower my sum, raise the leader's, and look no further ahead."""
+
+from dataclasses import dataclass
+from random import Random
+
+from mensh_bots.memory import Memory, mean_points
+from mensh_bots.shortlist import HAND_IN_MIND, hands_of, in_turn, moves_among
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import KNOCK_LIMIT, Card
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.round import Round
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    knocks_at: float = KNOCK_LIMIT
+    patience: int | None = None
+    """After this many laps each lap raises `knocks_at` by a point, so that no round drags."""
+    curiosity: float = 0.0
+    """The points that it would pay to replace a card that it does not know."""
+    carelessness: float = 0.0
+    """The share of powers and gives that it aims at random."""
+    snaps_others: bool = True
+
+
+class Greedy:
+    def __init__(self, seat: int, memory: Memory, habits: Habits, rng: Random) -> None:
+        self.view = memory.view
+        self._seat = seat
+        self._memory = memory
+        self._habits = habits
+        self._rng = rng
+        self._points: dict[Card, float] = {}
+        self._sums: list[float] = []
+
+    @property
+    def _round(self) -> Round:
+        assert self.view.table.round is not None
+        return self.view.table.round
+
+    def observe(self, happened: ev.Happened) -> None:
+        self._memory.observe(happened)
+
+    def card_to_snap(self) -> Card | None:
+        round = self._round
+        matches = [card for card in round.targets() if self.view.face(card) == round.top]
+        mine = [card for card in matches if card[0] == self._seat]
+        return next(iter(mine or matches if self._habits.snaps_others else mine), None)
+
+    def choose(self) -> mv.RoundMove:
+        round = self._round
+        self._estimate(round)
+        cards = [card for hand in hands_of(round) for card in self._notable(hand)]
+        owed = moves_among(self.view.table, self._seat, cards)
+        aims = round.step not in (Step.DRAW, Step.PLAY) or self._seat in round.debts
+        if aims and self._rng.random() < self._habits.carelessness:
+            return self._rng.choice(owed)
+        return max(owed, key=self._gain)
+
+    def _notable(self, hand: list[Card]) -> list[Card]:
+        if len(hand) <= HAND_IN_MIND:
+            return hand
+        points, face = self._points, self.view.face
+        orders = points.__getitem__, lambda card: -points[card], lambda card: bool(face(card))
+        return in_turn(hand, *orders)[:HAND_IN_MIND]
+
+    def _estimate(self, round: Round) -> None:
+        unknown = mean_points(round.options.deck)
+        self._points, self._sums = {}, [0.0] * round.seats
+        for card in round.tags:
+            points = self._memory.points(round, card)
+            self._points[card] = unknown if points is None else points
+            self._sums[card[0]] += self._points[card]
+
+    def _gain(self, move: mv.RoundMove) -> float:
+        """Roughly in points. Drawing, discarding, keeping and skipping are worth nothing."""
+        me = self._seat
+        match move:
+            case mv.Swap((a, b)):
+                moved = self._points[a] - self._points[b]
+                return moved * (self._stake(a[0]) - self._stake(b[0]))
+            case mv.Knock():
+                return 1 if self._sums[me] <= self._knock_limit() else -1
+            case mv.Replace(slot) if self.view.holding:
+                drawn = self._round.options.deck[self.view.holding].points
+                curiosity = 0 if self.view.face((me, slot)) else self._habits.curiosity
+                return self._points[me, slot] + curiosity - drawn
+            case mv.Give(slot):
+                return self._points[me, slot]
+            case mv.AddTo(seat):
+                return -self._stake(seat)
+            case mv.Look(card):
+                return self._interest(card)
+        return 0
+
+    def _stake(self, seat: int) -> float:
+        """What it is worth to me when that seat loses a point: the lower a rival, the worse."""
+        return 1 if seat == self._seat else -1 / (2 + max(self._sums[seat], 0) / KNOCK_LIMIT)
+
+    def _interest(self, card: Card) -> float:
+        round, is_mine = self._round, card[0] == self._seat
+        is_new = self.view.face(card) is None
+        if round.power[-1] not in (Step.SWAP_LOOKED, Step.SWAP_OR_KEEP):
+            return is_new - self._stake(card[0]) / 2
+        # A swap follows: my worst card first, if I may, and then a rival's best.
+        wants_mine = all(seat != self._seat for seat, _ in round.looked)
+        promise = self._points[card] if is_mine else -self._points[card]
+        return 1000 * (1 + (is_mine == wants_mine)) + promise + is_new
+
+    def _knock_limit(self) -> float:
+        habits, laps = self._habits, self._round.turns // self._round.seats
+        return habits.knocks_at + (0 if habits.patience is None else max(0, laps - habits.patience))

@@ -1,0 +1,1 @@
+"""Advice on a finished round. Does no I/O."""

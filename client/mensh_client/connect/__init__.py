@@ -1,0 +1,1 @@
+"""Finding, trusting, starting and joining servers."""

@@ -1,0 +1,45 @@
+"""Loads translations, and finds the language that the system asks for."""
+
+import gettext
+import locale
+import re
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from mensh_client.i18n.translator import LANGUAGES, Language, Translator
+
+LOCALE_DIR = Path(__file__).parent.parent / "locale"
+DOMAIN = "mensh"
+
+
+def load_catalogue(language: Language) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE_DIR, [language], fallback=True)
+
+
+@cache
+def load_translator(language: Language) -> Translator:
+    """Returns the translator for a language. Its files are read once in a process."""
+    rules = (LOCALE_DIR / language / "rules.md").read_text(encoding="utf-8")
+    return Translator(language, load_catalogue(language), rules)
+
+
+def language_of_locale(environ: Mapping[str, str]) -> Language:
+    """Returns the first supported language that the environment asks for, else English."""
+    in_force = environ.get("LC_ALL") or environ.get("LC_MESSAGES") or environ.get("LANG")
+    for wanted in [*environ.get("LANGUAGE", "").split(":"), in_force or _windows_locale()]:
+        code = re.split(r"[-_.@]", wanted.strip().lower())[0]
+        for language in LANGUAGES:
+            if code == language:
+                return language
+    return "en"
+
+
+def _windows_locale() -> str:
+    """Returns the display language of Windows, which keeps it out of the environment."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""

@@ -1,0 +1,40 @@
+"""What the command line asked for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mensh_client.i18n.translator import Language
+from mensh_protocol.game.cards import Deck
+from mensh_protocol.game.room import Level
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ClientOptions:
+    data_dir: Path
+    name: str | None = None
+    language: Language | None = None
+
+    broker: str | None = None
+    broker_user: str | None = None
+    broker_password: str | None = None
+    broker_ca: Path | None = None
+    server: str | None = None
+    trust_new_key: bool = False
+    table: str | None = None
+    password: str | None = None
+    watch: bool = False
+    deck: Deck | None = None
+
+    bots: int | None = None
+    level: Level = "regular"
+    pace: float = 1.0
+    tutorial: bool = False
+    replay: Path | None = None
+    stats: bool = False
+
+    ascii: bool = False
+    still: bool = False
+    """No animation."""
+    plain: bool = False
+    json: bool = False
+    serve: tuple[str, int] | None = None

@@ -1,0 +1,61 @@
+"""A replay as steps to page through, with every card face up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mensh_client.coach.advice import advise
+from mensh_client.i18n.narration import narrate
+from mensh_client.storage.replays import Replay
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.cards import Card, Face
+from mensh_protocol.game.table import PublicTable
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    event: ev.PublicEvent
+    table: PublicTable
+    """As it stood after the event."""
+    faces: dict[Card, Face]
+    drawn: Face | None
+    text: str
+    advice: list[str]
+
+
+def frames(replay: Replay) -> list[Frame]:
+    """One for each event that has a line in the log, from the deal to the reveal."""
+    faces = _faces_by_tag(replay.round_log)
+    advice = advise(replay)
+    table = PublicTable(seq=replay.round_log[0].seq - 1)
+    made = []
+    for happened in replay.round_log:
+        text = narrate(happened.event, table, replay.seat)
+        table.apply(happened.event)
+        if text and (round := table.round):
+            lying = {card: faces[tag] for card, tag in round.tags.items() if tag in faces}
+            drawn = None if round.drawn is None else faces.get(round.drawn)
+            tips = [tip.text for tip in advice if tip.seq == happened.seq]
+            made.append(Frame(happened.event, table.snapshot(), lying, drawn, text, tips))
+    return made
+
+
+def _faces_by_tag(round_log: Sequence[ev.Happened]) -> dict[int, Face]:
+    """Every card that leaves the deck is turned up in the end: on the pile, or at the reveal.
+
+    So this needs no seed, and also shows a round whose seed did not match.
+    """
+    table = PublicTable()
+    turned_up: dict[int | None, Face | None] = {}
+    for happened in round_log:
+        if round := table.round:
+            match happened.event:
+                case ev.Discarded(seat, face, slot):
+                    turned_up[round.drawn if slot is None else round.tags.get((seat, slot))] = face
+                case ev.Snapped(_, card, face):
+                    turned_up[round.tags.get(card)] = face
+                case ev.Ended(hands):
+                    for seat, hand in enumerate(hands):
+                        for slot, shown in enumerate(hand):
+                            turned_up[round.tags.get((seat, slot))] = shown
+        table.apply(happened.event)
+    return {tag: face for tag, face in turned_up.items() if tag is not None and face}

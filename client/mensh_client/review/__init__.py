@@ -1,1 +1,0 @@
-"""After the round: replays, coaching and statistics."""

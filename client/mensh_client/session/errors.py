@@ -1,0 +1,28 @@
+"""Why a server does not let a player in, or lets them go."""
+
+from mensh_protocol.game.cards import MAX_SEATS
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.wire.messages import Dismissal
+
+_SENTENCES: dict[Dismissal, str] = {
+    "removed": N_("The host removed you from “{table}”; choose another table with --table."),
+    "replaced": N_("{name} has joined from another window; go on playing there."),
+    "bad_name": N_("The server does not accept the name “{name}” or “{table}”; choose another."),
+    "name_taken": N_("The name {name} is taken at “{table}”; choose another with --name."),
+    "password": N_("The table “{table}” needs the right password; give it with --password."),
+    "table_full": N_(
+        "The table “{table}” is full ({seats} seats); look on with --watch, "
+        "or open another with --table."
+    ),
+    "gallery_full": N_("Too many people are watching “{table}”; try again later."),
+    "server_full": N_("The server has no room for another table; join one that is open."),
+    "no_table": N_("Nobody is playing at “{table}”; choose another table with --table."),
+    "busy": N_("The table “{table}” is too busy; try again after this round."),
+}
+_OTHERWISE = N_("The server has let {name} go from “{table}”; join again.")
+
+
+class JoinRefused(Problem):
+    def __init__(self, why: Dismissal, name: str, table: str) -> None:
+        super().__init__(_SENTENCES.get(why, _OTHERWISE), name=name, table=table, seats=MAX_SEATS)
+        self.why = why

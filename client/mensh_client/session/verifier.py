@@ -1,0 +1,98 @@
+"""This player's part in a fair deal: add randomness before it, and check it all afterwards."""
+
+from hashlib import sha256
+from random import Random
+
+from mensh_client.session.events import Fairness, RoundChecked
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.audit import Mismatch, audit
+from mensh_protocol.game.moves import Salt
+from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.game.table import PublicTable
+from mensh_protocol.wire.crypto import Identity
+
+HALF = 16
+"""Bytes: half of a salt."""
+
+
+class DealVerifier:
+    def __init__(self, me: Identity, rng: Random) -> None:
+        self.view = SeatView()
+        self._me = me
+        self._rng = rng
+        self._round_log: list[ev.Happened] = []
+        self._salt: Salt | None = None
+        self._saw_commitment = False
+        """Live, that is. If not, an earlier client with this key may have sent the salt."""
+        self._seed_was_swapped = False
+
+    def salt(self) -> Salt | None:
+        """What to send, if a deal is waiting for this player."""
+        room = self.view.table.room
+        if room.commitment is None or room.seat_of(self._me.id) is None:
+            return None
+        if self._salt is None or self._salt.commitment != room.commitment:
+            self._salt = self._marked(room.commitment, self._rng.randbytes(HALF).hex())
+        return self._salt
+
+    def observe(self, happened: ev.Happened, is_live: bool) -> RoundChecked | None:
+        event, table = happened.event, self.view.table
+        if isinstance(event, ev.Committed):
+            # A server that could commit again after seeing the salts could choose the deal.
+            self._seed_was_swapped |= table.room.commitment is not None
+            self._saw_commitment = is_live
+        if table.live_round is None and not isinstance(event, ev.Dealt):
+            self._round_log.clear()
+        self._round_log.append(happened)
+        self.view.observe(happened)
+        _require_sense(event, table)
+        if not isinstance(event, ev.Ended):
+            return None
+        start = self._round_log[0].event
+        seat = start.room.seat_of(self._me.id) if isinstance(start, ev.Players) else None
+        checked = RoundChecked(
+            tuple(self._round_log), self._fairness(seat), is_live, seat is not None
+        )
+        self._seed_was_swapped, self._saw_commitment = False, is_live
+        return checked
+
+    def _fairness(self, seat: int | None) -> Fairness:
+        try:
+            audit(self._round_log, self._me.id)
+        except Mismatch:
+            return "mismatch"
+        round = self.view.table.round
+        assert round
+        salts = round.dealt.salts
+        listed = salts[seat] if seat is not None and seat < len(salts) else None
+        if self._seed_was_swapped:
+            return "mismatch"
+        if not listed or not round.commitment:
+            return "unsalted"
+        used = Salt(round.commitment, listed)
+        if self._saw_commitment:
+            return "verified" if used == self._salt else "mismatch"
+        return (
+            "verified" if used == self._marked(used.commitment, listed[: 2 * HALF]) else "unsalted"
+        )
+
+    def _marked(self, commitment: str, random_half: str) -> Salt:
+        """The second half lets a restarted client know the salt for its own."""
+        mark = sha256(self._me.sign(f"mensh salt 1{commitment}{random_half}".encode()))
+        return Salt(commitment, random_half + mark.digest()[:HALF].hex())
+
+
+def _require_sense(event: ev.PublicEvent, table: PublicTable) -> None:
+    """Whoever shows the game trusts seat numbers, and a server may be anybody's program."""
+    seats = (
+        table.round.seats
+        if table.round and isinstance(event, ev.RoundEvent)
+        else len(table.room.seats)
+    )
+    named = [getattr(event, field, None) or 0 for field in ("seat", "by", "first")]
+    if isinstance(event, ev.Ended):
+        named += event.winners
+        if not len(event.scores) == len(event.hands) == seats:
+            raise ValueError("a result for some other number of seats")
+    if max(named) >= max(seats, 1) or seats > len(table.room.seats):
+        raise ValueError("no such seat")

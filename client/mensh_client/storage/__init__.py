@@ -1,0 +1,1 @@
+"""What the client keeps on disk: settings, replays and results."""

@@ -1,0 +1,115 @@
+"""What the commands share: the broker's flags, and how a failure is told."""
+
+import argparse
+import gc
+import math
+import os
+import sys
+from argparse import SUPPRESS
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from mensh_protocol.game.text import printable
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.support.files import read_text
+
+PASSWORD_VARIABLE = "MENSH_BROKER_PASSWORD"
+MAX_PACE = 100
+YOUNG_OBJECTS = 20_000
+
+T = TypeVar("T")
+
+
+class _Version(argparse.Action):
+    """argparse's own would have the version looked up at every launch, which is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(parser.prog, version("mensh"))
+        parser.exit()
+
+
+class Parser(argparse.ArgumentParser):
+    """A wrong call gets one sentence and exit status 2."""
+
+    def __init__(self, prog: str, description: str, translate: Callable[[str], str] = str) -> None:
+        super().__init__(prog, description=description, add_help=False, allow_abbrev=False)
+        self.translate = translate
+        self.add_argument("-h", "--help", action="help", help=translate(N_("show this help")))
+        meaning = translate(N_("show the version"))
+        self.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help=meaning)
+
+    def error(self, message: str) -> NoReturn:
+        hint = self.translate(N_("see {command} --help")).format(command=self.prog)
+        self.exit(2, f"{self.prog}: {printable(message).rstrip('.')} ({hint}).\n")
+
+    def fail(self, problem: Problem) -> NoReturn:
+        self.exit(1, f"{self.prog}: {self._explain(problem)}\n")
+
+    def checked(self, convert: Callable[[str], T]) -> Callable[[str], T]:
+        """An argument type whose Problem is shown as a wrong call."""
+
+        def check(text: str) -> T:
+            try:
+                return convert(text)
+            except Problem as problem:
+                raise argparse.ArgumentTypeError(self._explain(problem)) from None
+
+        return check
+
+    def add_broker_access(self) -> None:
+        _ = self.translate
+        group = self.add_argument_group(_(N_("a broker with passwords or TLS")))
+        group.add_argument("--broker-user", metavar="USER", help=_(N_("the user to log in as")))
+        group.add_argument(
+            "--broker-password",
+            metavar="WORD",
+            default=os.environ.get(PASSWORD_VARIABLE),
+            help=_(N_("its password; MENSH_BROKER_PASSWORD keeps it out of process lists")),
+        )
+        group.add_argument(
+            "--broker-password-file",
+            metavar="FILE",
+            dest="broker_password",
+            type=self.checked(lambda path: read_text(Path(path)).strip("\n")),
+            default=SUPPRESS,
+            help=_(N_("read the password from this file")),
+        )
+        group.add_argument(
+            "--broker-ca",
+            metavar="FILE",
+            type=Path,
+            help=_(N_("use TLS, and trust this certificate authority")),
+        )
+
+    def _explain(self, problem: Problem) -> str:
+        return printable(self.translate(problem.template).format(**problem.details))
+
+
+def pace(text: str) -> float:
+    try:
+        factor = float(text)
+    except ValueError:
+        factor = math.nan
+    if not 0 <= factor <= MAX_PACE:
+        raise Problem(N_("The pace is a number from 0 to {limit}."), limit=MAX_PACE)
+    return factor
+
+
+def run_async(main: Coroutine[Any, Any, T]) -> T:
+    """On a selector loop, which aiomqtt needs and which is not the default on Windows."""
+    import asyncio
+
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(main)
+
+
+def prepare_process() -> None:
+    # Imports make many objects and no garbage; collecting less often takes a tenth off a launch.
+    gc.set_threshold(YOUNG_OBJECTS)
+    # A name that the terminal cannot encode must not end the program.
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")

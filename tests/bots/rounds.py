@@ -1,0 +1,96 @@
+"""Rounds for the bots' tests: odd tables, and bots that are watched as they play."""
+
+from random import Random
+
+from mensh_bots.bot import PlannedMove
+from mensh_protocol.game.cards import FACES, MAX_DECK, STANDARD_DECK, DeckEntry
+from mensh_protocol.game.legal import judge, owed_moves, owes_move, snaps
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.seat_view import SeatView
+from mensh_server.arena.entrants import BUILT_IN
+from mensh_server.arena.rounds import play_round
+
+
+def deck_of(**counts):
+    """`deck_of(n7=30, square=2)`: these faces only, at their usual points."""
+    counts = {face.removeprefix("n"): count for face, count in counts.items()}
+    return {face: DeckEntry(count, STANDARD_DECK[face].points) for face, count in counts.items()}
+
+
+def repriced(points, count=4):
+    return {face: DeckEntry(count, points(kind.points)) for face, kind in STANDARD_DECK.items()}
+
+
+BIGGEST_DECK = repriced(int, count=MAX_DECK // len(FACES))
+ODD_DECKS = {
+    "smallest": repriced(int, count=2),
+    "biggest": BIGGEST_DECK,
+    "one face": deck_of(n3=26),
+    "only zeros": deck_of(n0=30),
+    "only shapes": deck_of(circle=10, triangle=10, square=10),
+    "an empty face": deck_of(n1=14, n2=0, n8=14),
+    "no points": repriced(lambda points: 0),
+    "negative": repriced(lambda points: -6 * points),
+    "extremes": repriced(lambda points: 99 if points % 2 else -99),
+}
+
+
+class Watched:
+    """Checks every plan against the rules, and keeps all that the bot was told."""
+
+    def __init__(self, bot, seat):
+        self.bot, self.seat, self.view, self.round_log, self.plans = bot, seat, SeatView(), [], []
+
+    def observe(self, happened):
+        self.round_log.append(happened)
+        self.view.observe(happened)
+        self.bot.observe(happened)
+
+    def plan(self):
+        plan = self.bot.plan()
+        if plan is None:
+            assert not owes_move(self.view.table, self.seat)
+        else:
+            assert judge(self.view.table, self.seat, plan.move) is None, plan
+            self.plans.append(plan)
+        return plan
+
+    def events(self, kind):
+        return [happened.event for happened in self.round_log if isinstance(happened.event, kind)]
+
+
+def watched_round(names, seed, **options):
+    """The bots of one finished round, by seat."""
+    bots = {}
+
+    def make(seat, rng):
+        bots[seat] = Watched(BUILT_IN[names[seat]].make(seat, rng), seat)
+        return bots[seat]
+
+    play_round([make] * len(names), Options(**options), f"test {seed}")
+    return [bots[seat] for seat in range(len(names))]
+
+
+class Hoarder:
+    """Grabs at every discard and never knocks, so that penalties pile up in its hand."""
+
+    def __init__(self, seat, rng):
+        self._seat, self._rng, self._view = seat, rng, SeatView()
+
+    def observe(self, happened):
+        self._view.observe(happened)
+
+    def plan(self):
+        table = self._view.table
+        if grabs := snaps(table, self._seat):
+            return PlannedMove(self._rng.choice(grabs), 0.1)
+        move = next(owed_moves(table, self._seat), None)
+        return move and PlannedMove(move, 1.0)
+
+
+def told(name, game, seat, seed=0):
+    """A bot that has been told what this seat of a pictured game was told."""
+    bot = BUILT_IN[name].make(seat, Random(seed))
+    for happened in game.round_log(seat):
+        bot.observe(happened)
+    return bot

@@ -1,0 +1,95 @@
+"""All levels at real tables. `Watched` fails any plan that is illegal, or missing when owed."""
+
+from functools import cache
+from random import Random
+from statistics import mean
+
+import pytest
+
+from benchmarks.bot_timing import decision_times
+from mensh_bots.levels import make_bot
+from mensh_bots.shortlist import HAND_IN_MIND
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.room import LEVELS
+from mensh_server.arena.contest import Contest
+from mensh_server.arena.entrants import parse_entrants
+from tests.bots.rounds import BIGGEST_DECK, ODD_DECKS, Watched, watched_round
+from tests.pictures import random_round
+
+OPTIONS = [
+    {"snaps": "first"},
+    {"powers": "optional"},
+    {"failed_knock": 10},
+    {"match": 1},
+    {"clock": 0},
+    {"clock": 1},
+    {"memory_aid": True},
+]
+
+
+@pytest.mark.parametrize("options", OPTIONS, ids=str)
+def test_every_level_plays_under_every_option(options):
+    for seed in range(2):
+        assert watched_round(LEVELS, seed, **options)[0].events(ev.Ended)
+
+
+def test_the_options_tried_are_all_that_there_are():
+    tried = {name for options in OPTIONS for name in options}
+    assert tried | {"custom_deck"} == set(Options.__struct_fields__)
+
+
+@pytest.mark.parametrize("deck", ODD_DECKS)
+@pytest.mark.parametrize("levels", [("expert", "novice"), LEVELS * 2], ids=["duel", "six"])
+def test_every_level_plays_with_any_deck(deck, levels):
+    assert watched_round(levels, 0, custom_deck=ODD_DECKS[deck])[0].events(ev.Ended)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_stand_in_has_a_legal_plan_whatever_its_seat_did_before(level):
+    largest_hand = 0
+    for seed, deck in enumerate([None, BIGGEST_DECK]):
+        bot = Watched(make_bot(level, 0, Random(seed)), 0)
+        options = {"custom_deck": deck, "powers": "optional"}
+        for game in random_round(seed, 2 + seed, snap_rate=0.3, knock_rate=0.04, **options):
+            for record in game.records[len(bot.round_log) :]:
+                bot.observe(record.seen_by("id-0"))
+            assert bot.plan() == bot.plan()
+            largest_hand = max(largest_hand, len(game.round.slots(0)))
+    assert largest_hand > HAND_IN_MIND
+
+
+@cache
+def snaps_of(level):
+    bots = [watched_round([level] * 2, seed)[0] for seed in range(25)]
+    plans = [plan for bot in bots for plan in bot.plans if isinstance(plan.move, mv.Snap)]
+    return plans, [snap for bot in bots for snap in bot.events(ev.Snapped)]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_no_snap_is_quicker_than_700_ms_and_reactions_vary(level):
+    plans, snaps = snaps_of(level)
+    assert min(plan.delay for plan in plans) >= 0.7
+    assert min(snap.ms for snap in snaps) >= 700
+    assert len({snap.ms for snap in snaps}) > len(snaps) / 2 > 5
+
+
+def test_each_level_is_quicker_than_the_one_below():
+    novice, regular, expert = (mean(plan.delay for plan in snaps_of(level)[0]) for level in LEVELS)
+    assert novice > regular > expert
+
+
+@pytest.mark.parametrize("players", ["regular,novice", "expert,regular", "expert,baseline"])
+def test_the_better_player_wins_even_at_equal_reactions(players):
+    entrants = tuple(entrant.at_even_tempo() for entrant in parse_entrants(players))
+    better, _ = Contest(entrants, 50, seed=1, options=Options()).play(1, lambda _: None)
+    assert better.win_rate_interval[0] > 0.5
+
+
+def test_the_benchmark_gets_a_time_for_every_decision():
+    seats = 2
+    times = decision_times(1, seats)
+    ready_draw_and_discard = 3 * seats
+    assert len(times) >= ready_draw_and_discard
+    assert min(times) >= 0

@@ -1,0 +1,137 @@
+import pytest
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.options import Options
+from mensh_server.tables import registry
+from tests.pictures import draw
+from tests.simulation.scenes import dealt, play_out, seated
+from tests.simulation.world import World
+
+
+def why(player):
+    return player.session.problem and player.session.problem.why
+
+
+def test_the_first_to_arrive_is_the_host_and_only_the_host_starts():
+    _, olena, taras = seated(2)
+    assert taras.play(mv.Start()) == "not_allowed"
+    assert olena.play(mv.Start()) is None
+
+
+def test_tables_are_apart_and_their_names_ignore_case():
+    world = World()
+    olena, taras = world.join("Olena", table="Кухня #1/+"), world.join("Taras")
+    world.join("Iryna", table="кухня #1/+")
+    world.settle()
+    assert (olena.table.room.names, taras.table.room.names) == (("Olena", "Iryna"), ("Taras",))
+
+
+@pytest.mark.parametrize("namesake", ["Мар'яна", "мар’яна", "МАРʼЯНА"])
+def test_a_namesake_with_another_key_never_gets_the_seat(namesake):
+    world = World()
+    world.join("Мар'яна").kill()
+    world.wait(60)
+    assert why(world.join(namesake, key="another")) == "name_taken"
+
+
+@pytest.mark.parametrize("name", ["", "\x1b[2J", "a\u202eb", "   "])
+def test_a_changed_client_cannot_bring_in_an_unsafe_name(name):
+    assert why(World().join(name)) == "bad_name"
+
+
+def test_a_seventh_player_is_turned_away_but_may_watch():
+    world, *_ = seated(6)
+    assert why(world.join("Petro")) == "table_full"
+    assert why(world.join("Petro", watch=True)) is None
+
+
+def test_a_server_has_a_limit_on_tables(monkeypatch):
+    monkeypatch.setattr(registry, "MAX_TABLES", 2)
+    world = World()
+    assert [why(world.join(name, table=name)) for name in "abc"] == [None, None, "server_full"]
+
+
+def test_whoever_comes_in_mid_round_watches_sees_the_options_and_is_dealt_in_next():
+    world, olena, taras = dealt("3 7 ■ 1", "3 0 9 ●", snaps="first")
+    iryna = world.join("Iryna")
+    assert iryna.table.room.options == Options(snaps="first")
+    assert iryna.seat == 2 and iryna.play(mv.Snap((0, 0))) == "not_allowed"
+    play_out(world, olena, taras)
+    assert not iryna.secrets
+    world.deal(olena, taras, iryna)
+    assert len(iryna.secrets) == 2
+
+
+def test_a_spectator_gets_public_events_only_and_may_only_chat():
+    world, olena, taras = dealt("3 7 ■ 1", "3 0 9 ●")
+    guest = world.join("Guest", watch=True)
+    assert guest.play(draw) == "not_allowed"
+    assert guest.play(mv.Say("hi\x1b[31m\u202e there\n")) is None
+    play_out(world, olena, taras)
+    assert olena.events(ev.Said) == [ev.Said("Guest", "hi[31m there")]
+    assert guest.events(ev.Ended) and not guest.secrets and guest.seat is None
+
+
+def test_nobody_can_watch_a_table_that_is_not_there():
+    assert why(World().join("Guest", watch=True)) == "no_table"
+
+
+def test_a_password_keeps_strangers_out_but_not_those_who_have_a_seat():
+    world, olena, taras = seated(2)
+    assert taras.play(mv.SetPassword("mine")) == "not_allowed"
+    olena.play(mv.SetPassword("борщ"))
+    assert why(world.join("Iryna", password="mine")) == "password"
+    assert why(world.join("Iryna", watch=True)) == "password"
+    assert why(world.join("Iryna", password="борщ")) is None
+    taras.kill()
+    assert why(world.join("Taras")) is None
+    olena.play(mv.SetPassword(""))
+    assert why(world.join("Max")) is None
+
+
+def test_the_host_adds_and_removes_bots_and_removes_a_player():
+    world, olena, taras = seated(2)
+    olena.play(mv.AddBot("expert")), olena.play(mv.AddBot("novice")), olena.play(mv.Remove(2))
+    olena.play(mv.Remove(1))
+    world.wait(1)
+    assert [seat.bot for seat in olena.table.room.seats] == [None, "novice"]
+    assert why(taras) == "removed"
+
+
+def test_a_player_removed_while_offline_does_not_slip_back_in():
+    world, olena, taras = dealt("3 7 ■ 1", "3 0 9 ●")
+    taras.is_online = False
+    olena.play(mv.Remove(1))
+    world.kill_server(), world.start_server()
+    taras.is_online = True
+    world.wait(10)
+    assert why(taras) == "removed"
+
+
+def test_of_two_clients_with_one_key_the_newer_wins_and_the_older_is_told():
+    world, olena, _ = dealt("3 7 ■ 1", "3 0 9 ●")
+    newer = world.join("Olena")
+    world.wait(1)
+    assert why(olena) == "replaced" and newer.play(draw) is None
+
+
+def test_an_older_client_that_slept_through_a_restart_does_not_take_the_seat_back():
+    world, olena, _ = dealt("3 7 ■ 1", "3 0 9 ●")
+    olena.is_online = False
+    newer = world.join("Olena")
+    world.kill_server(), world.start_server()
+    olena.is_online = True
+    world.wait(10)
+    assert why(olena) == "replaced" and newer.play(draw) is None
+
+
+def test_a_table_is_cleared_when_its_last_player_leaves_or_stays_away():
+    world, olena = seated(1)
+    guest = world.join("Guest", watch=True)
+    olena.play(mv.AddBot("novice")), olena.play(mv.Leave())
+    world.join("Taras", table="other").kill()
+    world.wait(29 * 60)
+    assert list(world.registry.sessions) == ["other"] and why(guest) == "no_table"
+    world.wait(2 * 60)
+    assert not world.registry.sessions and not world.journal.tables()
