@@ -1,0 +1,18 @@
+"""What the presenter must know about whoever draws its view."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class FrontEnd:
+    input: Literal["keys", "touch", "typed"]
+    """It decides the wording, and which settings are offered. Typed input has no animation."""
+    is_guest: bool = False
+    """A visitor in a browser, who must reach nothing of this computer but the game."""
+    is_remote: bool = False
+    """The display may lag or sleep, so a face counts as shown only after `Painted`."""
+    is_shared_screen: bool = False
+    """A television: it watches, asks no questions and offers no actions."""
+    phone_url: str | None = None
+    """The address of the page, if the front end is that page."""
