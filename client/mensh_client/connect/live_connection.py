@@ -91,9 +91,10 @@ class LiveConnection:
             self._stirred.clear()
             await self._stirred.wait()
 
-    def play(self, move: mv.Move, silent: bool = False) -> None:
+    def play(self, move: mv.Move, reaction: float | None = None, silent: bool = False) -> None:
         now, shown_at = self._loop.time(), self._discard_shown_at
-        reaction = now - shown_at if shown_at and isinstance(move, mv.Snap) else None
+        if reaction is None and shown_at and isinstance(move, mv.Snap):
+            reaction = now - shown_at
         self._session.play(move, now, reaction, silent)
         self._carry_out()
 

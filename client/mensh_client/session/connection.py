@@ -1,9 +1,9 @@
-"""A place at a table, as the screen and the text modes use it."""
+"""The interface through which every front end plays at a table."""
 
 from collections.abc import AsyncIterator
 from typing import Protocol
 
-from mensh_client.session.events import SessionEvent
+from mensh_client.session.events import SessionEvent, SnapAsked
 from mensh_protocol.game.moves import Move
 
 
@@ -13,16 +13,23 @@ class Connection(Protocol):
         """This player's id. `room.seat_of(player)` is their seat, or None for a spectator."""
 
     def events(self) -> AsyncIterator[SessionEvent]:
-        """For one reader. Ends after `leave`; raises Problem if the place is lost for good.
+        """For one reader. Ends after `leave`; raises Problem if the place is lost for good."""
 
-        A snap's reaction time counts from when the reader has dealt with the `discarded`.
+    def play(self, move: Move, reaction: float | None = None) -> None:
+        """Send a move until it is answered. Returns at once, and the move counts once.
+
+        `reaction` is a snap's time in seconds, from the showing of the discard, if it was measured
+        elsewhere. Without it the time counts from when the reader had dealt with the `discarded`.
         """
 
-    def play(self, move: Move) -> None:
-        """Returns at once. The move is sent until it is answered, and counts once."""
+    def displayed(self, seq: int) -> None:
+        """A remote display has shown every event up to `seq`, so their faces count as seen."""
+
+    def answer_snap(self, question: SnapAsked) -> None:
+        """Tell the server that the player has made no quicker snap than any already played."""
 
     async def leave(self) -> None:
-        """Give up the seat, and hang up."""
+        """Give up the seat and disconnect."""
 
     async def close(self) -> None:
-        """Hang up and keep the seat for a return. Harmless after `leave`."""
+        """Disconnect and keep the seat for a return. Harmless after `leave`."""

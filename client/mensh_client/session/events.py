@@ -1,22 +1,37 @@
-"""What a session tells whoever shows the game: the screen, plain text or JSON Lines."""
+"""What a session reports to whoever shows the game."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from mensh_client.connect.server_info import ServerInfo
 from mensh_protocol.game.events import Fairness as Fairness
 from mensh_protocol.game.events import Happened
 from mensh_protocol.game.moves import Move, Reason
 from mensh_protocol.support.errors import Problem
+from mensh_protocol.wire.standings import RatingChange
 
-Contact: TypeAlias = Literal["online", "no_server", "no_broker"]
+Contact: TypeAlias = Literal["online", "no_server", "no_broker", "long_wait", "reinstalled"]
+"""`long_wait`: the server has been out of reach for so long that it may not return.
+
+`reinstalled`: a server of the same name but with another key has taken its place.
+The session goes on trying in every state.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Arrived:
-    """Start a new `SeatView`. Events up to the next `Current` are the past, from a `players` on."""
+    """Start a new `SeatView`. Events up to the next `Current` are the past, from a `players` on.
+
+    A face in those events is one that the player is due now: they have not seen it yet, or have
+    not said `ready`, or have the memory aid.
+    """
 
     table: str
     server: str
+    features: frozenset[str] = frozenset()
+    """What the server supports, of the game's features and the wire's."""
+    deal_called_off: bool = False
+    """The server lost the end of a round, and called it off because its cards are known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +50,10 @@ class Answered:
     refusal: Reason | None = None
     wait: float = 0.0
     """After `slow_down`: the seconds until a move would be accepted."""
+    outdated: tuple[str, ...] = ()
+    """After `not_allowed`: the people who must update mensh before this move can be made."""
+    server_outdated: bool = False
+    """After `not_allowed`: the server is too old for this move, which was not sent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +72,37 @@ class RoundChecked:
 
 @dataclass(frozen=True, slots=True)
 class ContactChanged:
-    """The connection mends itself; moves made meanwhile are kept and sent."""
+    """The connection reconnects by itself; moves made meanwhile are kept and sent."""
 
     contact: Contact
+    successor: ServerInfo | None = None
+    """With `reinstalled`: the new server, which the player may choose to join."""
 
 
-SessionEvent: TypeAlias = Arrived | Happened | Current | Answered | RoundChecked | ContactChanged
+@dataclass(frozen=True, slots=True)
+class SnapAsked:
+    """A rival has snapped, and the server asks whether this player was quicker.
+
+    Only a connection with a remote display reports it. Once `reaction` seconds have passed since
+    the display showed that discard, pass this to `Connection.answer_snap`, after any snap that the
+    player has made by then. It must not be shown to the player.
+    """
+
+    seq: int
+    """Of the `discarded` event."""
+    reaction: float
+
+
+@dataclass(frozen=True, slots=True)
+class RatingsChanged:
+    """Follows the `ended` of a rated round, with a change for each person who was rated."""
+
+    changes: tuple[RatingChange, ...]
+
+
+# fmt: off
+SessionEvent: TypeAlias = (
+    Arrived | Happened | Current | Answered | RoundChecked | ContactChanged | SnapAsked
+    | RatingsChanged
+)
+# fmt: on

@@ -24,6 +24,10 @@ class JoinRequest:
     table: str
     watch: bool = False
     password: str = ""
+    remote_display: bool = False
+    """The game is shown elsewhere, as on a phone: see `Connection.displayed` and `SnapAsked`."""
+    revealed: tuple[str, ...] = ()
+    """The seeds of the last rounds that this player saw end, oldest first."""
 
 
 class MessageWriter:

@@ -10,6 +10,11 @@ FIND = f"{ROOT}/find"
 ANY = "+"
 
 
+def find(server: str) -> str:
+    """Anything sent here asks that one server for its advert."""
+    return f"{FIND}/{server}"
+
+
 def advert(server: str) -> str:
     return f"{ROOT}/servers/{server}"
 

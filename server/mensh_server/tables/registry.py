@@ -52,7 +52,11 @@ class TableRegistry:
         options: Options = Options(),  # noqa: B008 (it is frozen)
     ) -> None:
         self.outbox = Outbox(identity, rng.getrandbits(52), now)
-        self.subscriptions = [topics.inbox(identity.id, topics.ANY), topics.FIND]
+        self.subscriptions = [
+            topics.inbox(identity.id, topics.ANY),
+            topics.FIND,
+            topics.find(identity.id),
+        ]
         self.sessions: dict[str, TableSession] = {}
         """By `name_key`."""
         self.address = ""
@@ -90,7 +94,7 @@ class TableRegistry:
                 self._review(session)
             self.person_heard_at += now - self._heard_at
         self._heard_at = now
-        if topic == topics.FIND:
+        if topic.startswith(topics.FIND):
             self._advert_at = min(self._advert_at, self._advertised_at + ADVERT_AT_MOST_EVERY)
         elif topic == topics.inbox(self._identity.id, player := topics.last_level(topic)):
             try:

@@ -92,7 +92,7 @@ def test_a_server_that_signs_nonsense_is_left_with_a_sentence(nonsense):
     world.deal(olena, taras)
     place, topic = world.registry.sessions["main"], olena.session.subscriptions[1]
     batch = Batch(
-        world.lobby.outbox.boot, place.id, 2**50, olena.table.seq + 1, codec.pack([nonsense])
+        world.registry.outbox.boot, place.id, 2**50, olena.table.seq + 1, codec.pack([nonsense])
     )
     world.publish(topic, codec.sign_batch(world.server, topic, batch, None))
     world.wait(1)

@@ -1,0 +1,98 @@
+"""A server's standings as they travel: requests that need no seat, and their results."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from mensh_protocol.game.moves import snake_case
+from mensh_protocol.game.text import MAX_NAME, require_safe
+
+MAX_STANDINGS_ROWS = 100
+"""Rows in each list of a `Standings`, besides the row of whoever asked."""
+
+Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
+Code: TypeAlias = Annotated[str, Meta(max_length=32)]
+Rating: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
+
+class StandingsRow(Struct, frozen=True, gc=False):
+    rank: int
+    """1 for the best."""
+    name: Name
+    rating: Rating
+    uncertainty: Rating
+    provisional: bool
+    rounds: int
+    round_wins: int
+    matches: int
+    match_wins: int
+    is_me: bool = False
+
+    def __post_init__(self) -> None:
+        require_safe(self.name)
+
+
+class RatingChange(Struct, frozen=True, gc=False):
+    """How one rated round moved one person. `player` is the id of their seat."""
+
+    player: str
+    name: Name
+    before: Rating
+    after: Rating
+    provisional: bool
+
+    def __post_init__(self) -> None:
+        require_safe(self.name)
+
+
+class _Tagged(Struct, frozen=True, tag_field="is", tag=snake_case):
+    pass
+
+
+class GetStandings(_Tagged, frozen=True):
+    """Answered by `Standings`."""
+
+
+class GetLinkCode(_Tagged, frozen=True):
+    """Asks for a code that links another device to the sender. Answered by `LinkCode`."""
+
+    name: Name
+    """What to call the sender if they have no entry yet."""
+
+
+class RedeemLinkCode(_Tagged, frozen=True):
+    """Makes the sender the same person as the code's owner. Answered by `Linked`."""
+
+    code: Code
+
+
+class Standings(_Tagged, frozen=True):
+    """Both lists are best first."""
+
+    all_time: tuple[StandingsRow, ...]
+    this_month: tuple[StandingsRow, ...]
+
+
+class LinkCode(_Tagged, frozen=True):
+    code: Code
+    seconds: int
+    """How long it stays valid."""
+
+    def __post_init__(self) -> None:
+        require_safe(self.code)
+
+
+class Linked(_Tagged, frozen=True):
+    name: Name | None
+    """The person whom the sender has become, or None if the code is wrong or has expired."""
+
+    def __post_init__(self) -> None:
+        require_safe(self.name or "")
+
+
+class TryLater(_Tagged, frozen=True):
+    """The answer to any request when the server gets too many."""
+
+
+StandingsRequest: TypeAlias = GetStandings | GetLinkCode | RedeemLinkCode
+StandingsResult: TypeAlias = Standings | LinkCode | Linked | TryLater
