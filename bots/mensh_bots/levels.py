@@ -30,6 +30,11 @@ class Character:
 
 
 CHARACTERS: dict[Level, Character] = {
+    "beginner": Character(
+        Tempo(reaction=(1.8, 3.2, 2.4), thinking=1.45, attention=0.3),
+        Habits(knocks_at=12, patience=4, carelessness=0.6, snaps_others=False),
+        Lapses(own=0.3, others=0.8, muddle=0.25, blur=3.0),
+    ),
     "novice": Character(
         Tempo(reaction=(1.3, 2.3, 1.7), thinking=1.3, attention=0.65),
         Habits(knocks_at=8, patience=6, carelessness=0.35, snaps_others=False),
