@@ -3,8 +3,17 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.processes import Lab
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """Starts real brokers, servers and clients, and ends them after the test."""
+    with Lab(tmp_path) as lab:
+        yield lab
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,6 +11,8 @@ import subprocess
 import sys
 import threading
 import time
+import tomllib
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -26,7 +28,34 @@ def command(name):
     return shutil.which(name, path=str(Path(sys.executable).parent))
 
 
+@dataclass(frozen=True)
+class Build:
+    """A version of the project that can be run: today's, or one unpacked in `source`."""
+
+    source: Path | None = None
+
+    @property
+    def environment(self):
+        if self.source is None:
+            return ENVIRONMENT
+        packages = (str(self.source / part) for part in ("protocol", "server", "client"))
+        return ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(packages)}
+
+    def command(self, name):
+        """Returns the words that start `mensh-server`, `mensh-client` or `mensh-arena`."""
+        if self.source is None:
+            return [command(name)]
+        project = tomllib.loads((self.source / "pyproject.toml").read_text("utf-8"))["project"]
+        module, function = project["scripts"][name].split(":")
+        script = f"import sys, {module}; sys.exit({module}.{function}())"
+        return [sys.executable, "-P", "-c", script]
+
+
+TODAY = Build()
+
+
 def tool(name):
+    """Returns the path of a program, and skips the test if it is not installed."""
     path = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
     return path or pytest.skip(f"{name} is not installed")
 
@@ -40,7 +69,7 @@ def free_port():
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it never came about"
+        assert time.monotonic() < deadline, "the condition never became true"
         time.sleep(0.02)
     return result
 
@@ -99,9 +128,9 @@ class Process:
 class JsonClient(Process):
     """With `plays` on, it makes its mildest move, and knocks on its third turn."""
 
-    def __init__(self, *args, plays):
+    def __init__(self, *args, plays, **options):
         self.events, self.plays, self._turns = [], plays, 0
-        super().__init__(*args, errors=subprocess.PIPE)
+        super().__init__(*args, errors=subprocess.PIPE, **options)
 
     def on_line(self, line):
         self.events.append(event := json.loads(line))
@@ -166,33 +195,33 @@ class Lab(contextlib.ExitStack):
         broker.expect("running")
         return broker
 
-    def server(self, *flags, name="server", address=None, pace=0, wait=True):
+    def server(self, *flags, name="server", address=None, pace=0, wait=True, build=TODAY):
         server = self.run(
-            command("mensh-server"),
+            *build.command("mensh-server"),
             *("--broker", address or self.address, "--bind", "127.0.0.1", "--name", name),
             *("--data-dir", self.folder / name, "--pace", pace, *flags),
+            env=build.environment,
         )
         if wait:
             server.expect("ready")
         return server
 
-    def client_call(self, name, *flags, address=None):
+    def client_call(self, name, *flags, address=None, build=TODAY):
         return [
-            command("mensh-client"),
+            *build.command("mensh-client"),
             *("--json", "--name", name, "--broker", address or self.address),
             *("--data-dir", self.folder / "clients", *flags),
         ]
 
-    def client(self, name, *flags, address=None, plays=True):
-        client = self.keep(
-            JsonClient(*self.client_call(name, *flags, address=address), plays=plays)
-        )
+    def client(self, name, *flags, address=None, plays=True, build=TODAY):
+        call = self.client_call(name, *flags, address=address, build=build)
+        client = self.keep(JsonClient(*call, plays=plays, env=build.environment))
         client.next("seated")
         return client
 
-    def failure(self, *args, status=1):
-        """The one sentence with which a command gives up."""
-        process = self.run(*args)
+    def failure(self, *args, status=1, **options):
+        """Runs a command that must fail, and returns the one line that it prints."""
+        process = self.run(*args, **options)
         assert process.wait() == status, process.output
         assert len(process.lines) == 1, process.output
         return process.output
@@ -203,8 +232,29 @@ def play_a_round(*clients):
     finish_the_round(*clients)
 
 
+def in_mid_round(*clients):
+    """Deals to two clients that do not play by themselves, and has the first player draw.
+
+    Returns the client that holds the drawn card, and then the other.
+    """
+    clients[0].send({"do": "start"})
+    for client in clients:
+        client.next("dealt")
+        client.send({"do": "ready"})
+    active, other = clients if clients[0].next("turn")["seat"] == 0 else reversed(clients)
+    active.send({"do": "draw"})
+    active.next("holding"), active.next("prompt")
+    return active, other
+
+
+def play_to_the_end(*clients):
+    for client in clients:
+        client.play_on()
+    finish_the_round(*clients)
+
+
 def finish_the_round(*clients):
-    """And see that all were told the same events, each once and in order."""
+    """Waits for the round's end, and checks that all got the same events, once and in order."""
     (result, *others) = [client.next("ended") for client in clients]
     assert all(other == result for other in others)
     told = {}

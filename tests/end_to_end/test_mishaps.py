@@ -9,27 +9,11 @@ import pytest
 from mensh_protocol.support.commandline import run_async
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.mqtt import MqttClient
-from tests.processes import eventually, finish_the_round
+from tests.processes import eventually, in_mid_round, play_to_the_end
 
 
-def in_mid_round(lab):
-    """Two clients that wait to be told to play on. The first of them holds a drawn card."""
-    clients = [lab.client(name, plays=False) for name in ("Olena", "Taras")]
-    clients[0].send({"do": "start"})
-    for client in clients:
-        client.next("dealt")
-        client.send({"do": "ready"})
-    if clients[0].next("turn")["seat"] == 1:
-        clients.reverse()
-    clients[0].send({"do": "draw"})
-    clients[0].next("holding"), clients[0].next("prompt")
-    return clients
-
-
-def play_to_the_end(*clients):
-    for client in clients:
-        client.play_on()
-    finish_the_round(*clients)
+def two_in_mid_round(lab):
+    return in_mid_round(*(lab.client(name, plays=False) for name in ("Olena", "Taras")))
 
 
 @pytest.mark.parametrize("broker", ["built-in", "mosquitto"])
@@ -37,7 +21,7 @@ def test_the_server_is_killed(lab, broker):
     if broker == "mosquitto":
         lab.mosquitto()
     server = lab.server()
-    active, other = in_mid_round(lab)
+    active, other = two_in_mid_round(lab)
     server.kill()
     active.send({"do": "discard"})
     lab.server()
@@ -48,7 +32,7 @@ def test_the_server_is_killed(lab, broker):
 
 def test_a_client_is_killed(lab):
     lab.mosquitto(), lab.server()
-    active, other = in_mid_round(lab)
+    active, other = two_in_mid_round(lab)
     active.kill()
     name = active.of_type("players")[-1]["names"][active.events[0]["seat"]]
     again = lab.client(name, plays=False)
@@ -68,7 +52,7 @@ def test_a_client_is_killed(lab):
 def test_the_broker_goes_away(lab, mishap):
     broker = psutil.Process(lab.mosquitto().popen.pid)
     server = lab.server()
-    active, other = in_mid_round(lab)
+    active, other = two_in_mid_round(lab)
     broker.kill() if mishap == "killed" else broker.suspend()
     active.send({"do": "discard"})
     server.expect("lost the broker")
@@ -84,7 +68,7 @@ def test_junk_on_every_topic(lab, broker, amount):
     if broker == "mosquitto":
         lab.mosquitto()
     server = lab.server()
-    active, other = in_mid_round(lab)
+    active, other = two_in_mid_round(lab)
     (server_id,) = (line.split("(id ")[1][:24] for line in server.lines if "(id " in line)
     player_id = active.of_type("players")[-1]["room"]["seats"][0]["id"]
     places = [f"in/{player_id}", f"player/{player_id}", "table/main"]
@@ -110,7 +94,7 @@ def test_the_built_in_broker_cuts_off_huge_packets_and_nonsense_quietly(lab):
         with socket.create_connection(("127.0.0.1", lab.port), timeout=60) as stranger:
             stranger.sendall(opening)
             eventually(lambda stranger=stranger: is_closed(stranger))
-    play_to_the_end(*in_mid_round(lab))
+    play_to_the_end(*two_in_mid_round(lab))
     assert "Traceback" not in server.output and "Error" not in server.output
 
 
