@@ -1,52 +1,41 @@
-"""A finished round as one player saw it, and its file. docs/review.md gives the format."""
+"""The replay file: a finished round as one player saw it. docs/history.md gives the format."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from hashlib import sha256
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import msgspec
 
-from mensh_client.i18n.narration import narrate
-from mensh_client.session.events import Fairness, RoundChecked
-from mensh_client.storage import results as stats
+from mensh_client.storage.models import Replay as Replay
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.audit import Mismatch, audit
 from mensh_protocol.game.json_lines import happened_lines
 from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.text import printable
 from mensh_protocol.support.errors import N_, Problem
-from mensh_protocol.support.files import read_text, write_private
+from mensh_protocol.support.files import read_text
+
+if TYPE_CHECKING:
+    from mensh_client.session.events import RoundChecked
 
 VERSION = 1
-MAX_BYTES = 5_000_000
+MAX_BYTES = 16_000_000
+"""Over twice the size of a round that chat has filled to the server's limit on events."""
+MAX_LINES = MAX_BYTES // 30
+"""No event makes a shorter line than that, on average."""
+MAX_FACES_AN_EVENT = 100
 
 _PUBLIC_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(ev.PublicEvent)}
 _SECRET_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(ev.Secret)}
-
-
-@dataclass(frozen=True, slots=True)
-class Replay:
-    player: str
-    round_log: tuple[ev.Happened, ...]
-    """From the `players` right before the deal to `ended`."""
-    fairness: Fairness
-    played_at: datetime = field(default_factory=lambda: datetime.now(UTC))
-
-    @property
-    def seat(self) -> int | None:
-        """None if the player only watched."""
-        start = self.round_log[0].event
-        return start.room.seat_of(self.player) if isinstance(start, ev.Players) else None
 
 
 class _Header(msgspec.Struct):
     type: Literal["replay"]
     version: int
     player: str
-    fairness: Fairness
-    played_at: datetime
+    fairness: ev.Fairness
+    played_at: Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class _Line(msgspec.Struct):
@@ -57,39 +46,32 @@ class _Line(msgspec.Struct):
     version: int = VERSION
 
 
-def save(data_dir: Path, player: str, checked: RoundChecked, nameless: bool = False) -> Path:
-    """Keep the round and count it in the statistics, once however often it is handed in."""
-    replay = Replay(player, checked.round_log, checked.fairness)
-    deal = b"".join(happened_lines(ev.Happened(0, start.event)) for start in replay.round_log[:2])
-    round_id = sha256(deal + player.encode()).hexdigest()[:12]
-    folder = data_dir / "replays"
-    if earlier := next(folder.glob(f"*-{round_id}.jsonl"), None):
-        return earlier
-    path = folder / f"{replay.played_at.astimezone():%Y-%m-%d-%H%M%S}-{round_id}.jsonl"
-    write_private(path, dump(replay))
-    if replay.seat is not None and replay.fairness != "mismatch":
-        result = stats.result_of(replay.round_log, replay.seat, round_id)
-        stats.record(data_dir, msgspec.structs.replace(result, name="") if nameless else result)
-    return path
+def save(data_dir: Path, player: str, checked: "RoundChecked", nameless: bool = False) -> Path:
+    from mensh_client.storage.archive import Archive
+
+    return Archive(data_dir).save_round(player, checked, nameless=nameless)
 
 
 def dump(replay: Replay) -> bytes:
-    played_at = replay.played_at.replace(microsecond=0)
+    """Returns the file's content. Raises Problem if `load` would refuse it for its size."""
+    played_at = (replay.played_at or datetime.now(UTC)).replace(microsecond=0)
     header = _Header("replay", VERSION, replay.player, replay.fairness, played_at)
-    return msgspec.json.encode(header) + b"\n" + b"".join(map(happened_lines, replay.round_log))
+    content = b"".join([msgspec.json.encode(header), b"\n", *map(happened_lines, replay.round_log)])
+    if len(content) > MAX_BYTES:
+        raise Problem(N_("Its replay would be larger than {limit} bytes."), limit=MAX_BYTES)
+    return content
 
 
 def load(path: Path) -> Replay:
-    """Raises Problem, with the line, unless the file holds one whole round."""
-    numbered = enumerate(read_text(path, MAX_BYTES).split("\n"), start=1)
-    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
-    if not lines:
-        raise Problem(N_("{path} is empty, so it is not a replay."), path=path)
+    """Returns the round, checked against its seed.
+
+    Raises Problem, with the line, unless the file holds one whole round.
+    """
+    lines = _lines(path)
     header = _read_header(path, *lines[0])
-    round_log, line_of = _read_story(path, lines[1:])
+    round_log, line_of = _read_events(path, lines[1:])
     if not round_log or not isinstance(round_log[-1].event, ev.Ended):
-        template = N_("{path}, line {line}: the replay stops before the round ends.")
-        raise Problem(template, path=path, line=lines[-1][0])
+        raise _stops_early(path, lines[-1][0])
     try:
         # A round that failed its check is worth opening too, if it can be followed at all.
         if header.fairness != "mismatch":
@@ -104,6 +86,38 @@ def load(path: Path) -> Replay:
     return Replay(header.player, tuple(round_log), header.fairness, header.played_at)
 
 
+def load_outline(path: Path) -> Replay:
+    """Returns only the round's first and last events, unchecked, which is far quicker than `load`.
+
+    Raises Problem if the file does not begin and end like a replay.
+    """
+    lines = _lines(path)
+    header = _read_header(path, *lines[0])
+    match [h for line in (lines[1:2], lines[-1:]) for h in _read_events(path, line)[0]]:
+        case [
+            ev.Happened(_, ev.Players(_, room)) as first,
+            ev.Happened(_, ev.Ended() as end) as last,
+        ] if len(room.seats) == len(end.scores):
+            return Replay(header.player, (first, last), header.fairness, header.played_at)
+    raise _stops_early(path, lines[-1][0])
+
+
+def _lines(path: Path) -> list[tuple[int, str]]:
+    """Returns the lines that are not blank, with their numbers."""
+    text = read_text(path, MAX_BYTES)
+    if text.count("\n") > MAX_LINES:
+        raise Problem(N_("{path} has more than {limit} lines."), path=path, limit=MAX_LINES)
+    numbered = enumerate(map(str.strip, text.split("\n")), start=1)
+    if lines := [(number, line) for number, line in numbered if line]:
+        return lines
+    raise Problem(N_("{path} is empty, so it is not a replay."), path=path)
+
+
+def _stops_early(path: Path, line: int) -> Problem:
+    template = N_("{path}, line {line}: the replay stops before the round ends.")
+    return Problem(template, path=path, line=line)
+
+
 def _read_header(path: Path, number: int, line: str) -> _Header:
     try:
         kind = msgspec.json.decode(line, type=_Line)
@@ -116,8 +130,8 @@ def _read_header(path: Path, number: int, line: str) -> _Header:
         raise Problem(template, path=path, line=number, cause=_cause(error)) from None
 
 
-def _read_story(path: Path, lines: list[tuple[int, str]]) -> tuple[list[ev.Happened], list[int]]:
-    """The story, and the line number of each of its events."""
+def _read_events(path: Path, lines: list[tuple[int, str]]) -> tuple[list[ev.Happened], list[int]]:
+    """Returns the events, each with the faces that it showed, and the line number of each."""
     round_log: list[ev.Happened] = []
     line_of: list[int] = []
     for number, line in lines:
@@ -127,7 +141,7 @@ def _read_story(path: Path, lines: list[tuple[int, str]]) -> tuple[list[ev.Happe
             template = N_("{path}, line {line}: the replay is damaged ({cause}).")
             raise Problem(template, path=path, line=number, cause=_cause(error)) from None
         if isinstance(event, ev.Secret):
-            if round_log:
+            if round_log and len(round_log[-1].secrets) < MAX_FACES_AN_EVENT:
                 round_log[-1] = msgspec.structs.replace(
                     round_log[-1], secrets=(*round_log[-1].secrets, event)
                 )
@@ -150,21 +164,35 @@ def _decode(line: str) -> tuple[int | None, ev.PublicEvent | ev.Secret]:
     return head.seq, msgspec.json.decode(line, type=kind) if kind else ev.Unknown()
 
 
-def _follow(round_log: list[ev.Happened]) -> None:
-    """Raise Mismatch at the first event that cannot be shown, such as one for an empty seat."""
+def _follow(round_log: Sequence[ev.Happened]) -> None:
+    """Raises Mismatch at the first event that cannot be shown, such as one for an empty seat."""
     view = SeatView()
     opening = (ev.Players, ev.Dealt)
     for index, happened in enumerate(round_log):
         if index < len(opening) and not isinstance(happened.event, opening[index]):
             raise Mismatch(index)
+        seats = range(len(view.table.room.seats))
+        if any(seat not in seats for seat in _seats_in(happened.event)):
+            raise Mismatch(index)
         try:
-            narrate(happened.event, view.table, None)
             view.observe(happened)
         except (LookupError, ValueError):
             raise Mismatch(index) from None
         round, seated = view.table.round, view.table.room.names
         if round and not (len(round.names) == round.seats <= len(seated)):
             raise Mismatch(index)
+
+
+def _seats_in(event: ev.PublicEvent) -> Iterator[int]:
+    for name, value in msgspec.structs.asdict(event).items():
+        if name in ("seat", "by", "first") and value is not None:
+            yield value
+        elif name in ("card", "to"):
+            yield value[0]
+        elif name == "cards":
+            yield from (card[0] for card in value)
+        elif name == "winners":
+            yield from value
 
 
 def _cause(error: Exception) -> str:

@@ -1,30 +1,22 @@
-"""What the client remembers between runs."""
+"""Reads and writes a player's `Settings`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import msgspec
 
-from mensh_client.i18n.translator import Language
+from mensh_client.storage.models import Settings
 from mensh_protocol.game.text import clean_name, printable
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import read_text, write_private
 
 VERSION = 1
 
-
-class Settings(msgspec.Struct, kw_only=True):
-    version: int = VERSION
-    name: str | None = None
-    language: Language | None = None
-    theme: Literal["dark", "light"] = "dark"
-    animation: bool = True
-    bell: bool = True
-    ascii: bool = False
-    broker: str | None = None
-    server: str | None = None
-    table: str | None = None
-    """With `broker` and `server`: where the last game was."""
+# Release 0.1 ignores a settings.json that has any key but these. So what the game records by
+# itself goes to a second file, and a newer setting is written only once the player changes it.
+_RELEASED = ("name", "language", "theme", "animation", "bell", "ascii", "broker", "server", "table")
+_PROGRESS = ("level", "tutorial_chapter", "tutorial_offered", "first_names")
+_CASELESS = ("language", "theme", "keyboard", "level")
 
 
 class SettingsFile:
@@ -32,38 +24,63 @@ class SettingsFile:
 
     def __init__(self, data_dir: Path) -> None:
         self.path = data_dir / "settings.json"
-        self.values = Settings()
         self.problem: Problem | None = None
-        """For the player to see. It does not stop the game."""
-        try:
-            if self.path.exists():
-                self.values = _parse(read_text(self.path))
-        except (OSError, ValueError, RecursionError, Problem) as error:
-            self.problem = Problem(
-                N_("The settings in {path} are not used ({cause}); mend or delete that file."),
-                path=self.path,
-                cause=printable(str(error)),
-            )
+        """Why something was not read or saved, for the player to see. The game goes on."""
+        self._progress_path = data_dir / "progress.json"
+        self._unreadable: set[Path] = set()
+        self.values = Settings(**self._read(self._progress_path) | self._read(self.path))
+        self._saved_progress = msgspec.json.encode(self._split()[1])
 
     def save(self) -> None:
-        if self.problem:
-            return
+        """Writes `values`. A failure sets `problem` and raises nothing."""
+        chosen, progress = self._split()
+        self._write(self.path, chosen)
+        encoded = msgspec.json.encode(progress)
+        if encoded != self._saved_progress and self._write(self._progress_path, progress):
+            self._saved_progress = encoded
+
+    def _split(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        values, defaults = msgspec.structs.asdict(self.values), Settings()
+        progress = {key: values.pop(key) for key in _PROGRESS}
+        chosen = {k: v for k, v in values.items() if k in _RELEASED or v != getattr(defaults, k)}
+        return chosen, progress
+
+    def _read(self, path: Path) -> dict[str, Any]:
         try:
-            write_private(self.path, msgspec.json.format(msgspec.json.encode(self.values)) + b"\n")
+            return _parse(read_text(path)) if path.exists() else {}
+        except (OSError, ValueError, RecursionError, Problem) as error:
+            self._unreadable.add(path)
+            self.problem = Problem(
+                N_("The settings in {path} are not used ({cause}); fix or delete that file."),
+                path=path,
+                cause=printable(str(error))[:200],
+            )
+            return {}
+
+    def _write(self, path: Path, fields: dict[str, Any]) -> bool:
+        if path in self._unreadable:
+            return False
+        content = msgspec.json.format(msgspec.json.encode({"version": VERSION, **fields}))
+        try:
+            write_private(path, content + b"\n")
         except Problem as problem:
             self.problem = problem
+            return False
+        return True
 
 
-def _parse(text: str) -> Settings:
+def _parse(text: str) -> dict[str, Any]:
+    """Returns the settings that the text gives. Raises ValueError or Problem if one is wrong."""
     fields = msgspec.json.decode(text.strip() or "{}", type=dict[str, object])
     fields = {key.strip().lower(): value for key, value in fields.items()}
-    for key in ("language", "theme"):
+    version = msgspec.convert(fields.pop("version", VERSION), int, strict=False)
+    if version > VERSION:
+        raise ValueError(f"version {version} is from a newer mensh")
+    for key in _CASELESS:
         if isinstance(choice := fields.get(key), str):
             fields[key] = choice.strip().lower()
     if unknown := sorted(fields.keys() - Settings.__struct_fields__):
         raise ValueError(f"unknown setting `{unknown[0]}`")
     settings = msgspec.convert(fields, Settings, strict=False)
-    if settings.version > VERSION:
-        raise ValueError(f"version {settings.version} is from a newer mensh")
     settings.name = clean_name(settings.name) if settings.name else None
-    return settings
+    return {key: getattr(settings, key) for key in fields}

@@ -1,4 +1,4 @@
-"""What the commands share: the broker's flags, and how a failure is told."""
+"""What every command shares: argument parsing, the broker's flags and process set-up."""
 
 import argparse
 import gc
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class _Version(argparse.Action):
-    """argparse's own would have the version looked up at every launch, which is slow."""
+    """Looks the version up only when asked; argparse's own action would slow every launch."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
@@ -32,7 +32,7 @@ class _Version(argparse.Action):
 
 
 class Parser(argparse.ArgumentParser):
-    """A wrong call gets one sentence and exit status 2."""
+    """An argument parser that answers a wrong call with one sentence and exit status 2."""
 
     def __init__(self, prog: str, description: str, translate: Callable[[str], str] = str) -> None:
         super().__init__(prog, description=description, add_help=False, allow_abbrev=False)
@@ -46,10 +46,11 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {printable(message).rstrip('.')} ({hint}).\n")
 
     def fail(self, problem: Problem) -> NoReturn:
+        """Prints the problem and exits with status 1."""
         self.exit(1, f"{self.prog}: {self._explain(problem)}\n")
 
     def checked(self, convert: Callable[[str], T]) -> Callable[[str], T]:
-        """An argument type whose Problem is shown as a wrong call."""
+        """Returns an argument type that reports a Problem from `convert` as a wrong call."""
 
         def check(text: str) -> T:
             try:
@@ -60,6 +61,7 @@ class Parser(argparse.ArgumentParser):
         return check
 
     def add_broker_access(self) -> None:
+        """Adds the flags for a broker's user name, password and certificate authority."""
         _ = self.translate
         group = self.add_argument_group(_(N_("a broker with passwords or TLS")))
         group.add_argument("--broker-user", metavar="USER", help=_(N_("the user to log in as")))
@@ -89,6 +91,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def pace(text: str) -> float:
+    """Returns the value of `--pace`. Raises Problem if it is not a number in range."""
     try:
         factor = float(text)
     except ValueError:
@@ -99,7 +102,7 @@ def pace(text: str) -> float:
 
 
 def run_async(main: Coroutine[Any, Any, T]) -> T:
-    """On a selector loop, which aiomqtt needs and which is not the default on Windows."""
+    """Runs `main` on a selector loop, which MQTT needs and which is not Windows's default."""
     import asyncio
 
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
@@ -107,9 +110,11 @@ def run_async(main: Coroutine[Any, Any, T]) -> T:
 
 
 def prepare_process() -> None:
+    """Sets up garbage collection and the output streams. Every command calls it first."""
     # Imports make many objects and no garbage; collecting less often takes a tenth off a launch.
     gc.set_threshold(YOUNG_OBJECTS)
-    # A name that the terminal cannot encode must not end the program.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
+            # Windows gives a pipe or a file a code page that has no Ukrainian letters. A terminal
+            # keeps its encoding, and a name that it cannot show must not end the program.
+            reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -1,8 +1,8 @@
-"""The one exception that is meant for a person's eyes."""
+"""The exception whose message is shown to a person."""
 
 
 def N_(message: str) -> str:
-    """Mark a message for the catalogue; whoever shows it translates it."""
+    """Marks a message for translation and returns it unchanged; whoever shows it translates it."""
     return message
 
 

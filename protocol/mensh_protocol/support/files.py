@@ -1,50 +1,87 @@
-"""Reading what a person may have saved, and writing what must not be half written."""
+"""Reads text as people save it, and writes files so that they are never half written."""
 
 import codecs
 import errno
 import os
-import tempfile
+import re
+import sys
 from pathlib import Path
 
 from mensh_protocol.support.errors import N_, Problem
 
 MAX_TEXT_BYTES = 1_000_000
 
+_QUOTES = ("''", '""', "“”", "‘’", "«»")
+
 
 def default_data_dir() -> Path:
+    """Returns the platform's folder for this user's data, which may not exist yet."""
     from platformdirs import user_data_path
 
     return user_data_path("mensh", appauthor=False)
 
 
+def typed_path(text: str, platform: str = sys.platform) -> Path:
+    """Returns the file that someone means by a path that they typed, pasted or dragged in.
+
+    Terminals quote a dragged path, escape its spaces or make it a `file://` URL. The text as it
+    stands wins if there is such a file.
+    """
+    readings = [_expanded(text), _expanded(_unquoted(text.strip(), platform == "win32"))]
+    return next(filter(os.path.isfile, readings), readings[-1])
+
+
 def cause_of(error: Exception) -> str:
+    """Returns the operating system's words for an error, without its number or path."""
     if isinstance(error, FileExistsError):
         # It comes only from making a folder where a file is.
         return os.strerror(errno.ENOTDIR)
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
+def cannot_read(path: Path, error: Exception) -> Problem:
+    return Problem(N_("Cannot read {path}: {cause}."), path=path, cause=cause_of(error))
+
+
+def cannot_write(path: Path, error: Exception) -> Problem:
+    return Problem(N_("Cannot write {path}: {cause}."), path=path, cause=cause_of(error))
+
+
+def not_utf8(path: Path, line: int) -> Problem:
+    template = N_("{path}, line {line}: this is not UTF-8 text; save the file as UTF-8.")
+    return Problem(template, path=path, line=line)
+
+
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """The text with plain line ends, from UTF-8 or UTF-16, with or without a byte order mark."""
+    """Returns the text with plain line ends, from UTF-8 or UTF-16, with or without a BOM.
+
+    Raises Problem if the file cannot be read, is not such text, or is over `limit` bytes.
+    """
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        template = N_("Cannot read {path}: {cause}.")
-        raise Problem(template, path=path, cause=cause_of(error)) from None
+            # Asking for `limit` bytes at once would allocate them all, even for a short file.
+            data = file.read(min(limit, 65_536) + 1)
+            if len(data) > 65_536:
+                data += file.read(limit + 1 - len(data))
+    except (OSError, ValueError) as error:
+        raise cannot_read(path, error) from None
     if len(data) > limit:
         raise Problem(N_("{path} is larger than {limit} bytes."), path=path, limit=limit)
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if is_wide else "utf-8-sig")
     except UnicodeDecodeError as error:
-        template = N_("{path}, line {line}: this is not UTF-8 text; save the file as UTF-8.")
-        raise Problem(template, path=path, line=data.count(b"\n", 0, error.start) + 1) from None
+        raise not_utf8(path, data.count(b"\n", 0, error.start) + 1) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_private(path: Path, data: bytes, *, replace: bool = True) -> None:
-    """Write all or nothing, for the owner's eyes only. Without `replace` an older file stays."""
+    """Writes all of a file or none of it, readable by its owner only. Raises Problem.
+
+    Without `replace`, a file that is already there stays.
+    """
+    import tempfile
+
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=".new-")
@@ -59,5 +96,28 @@ def write_private(path: Path, data: bytes, *, replace: bool = True) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        template = N_("Cannot write {path}: {cause}.")
-        raise Problem(template, path=path, cause=cause_of(error)) from None
+        raise cannot_write(path, error) from None
+
+
+def _unquoted(text: str, on_windows: bool) -> str:
+    if on_windows:
+        # PowerShell makes a dragged path into a command: & 'C:\My Decks\d.toml'
+        text = text.removeprefix("& ")
+    if len(text) > 1 and text[0] + text[-1] in _QUOTES:
+        quote, text = text[0], text[1:-1]
+        if quote == "'":
+            text = text.replace("''" if on_windows else "'\\''", "'")
+    elif not on_windows:
+        text = re.sub(r"\\(.)", r"\1", text)
+    if url := re.fullmatch(r"(?i)file://(?:localhost)?(/.*)", text):
+        from urllib.parse import unquote
+
+        return re.sub(r"^/(?=[A-Za-z]:)", "", unquote(url[1])) if on_windows else unquote(url[1])
+    return text
+
+
+def _expanded(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except (RuntimeError, ValueError):
+        return Path(text)

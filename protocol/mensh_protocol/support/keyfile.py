@@ -1,4 +1,4 @@
-"""An identity, kept in a file that only its owner can read."""
+"""Keeps an identity's secret key in a file that only its owner can read."""
 
 import secrets
 from pathlib import Path
@@ -18,7 +18,10 @@ class _KeyFile(msgspec.Struct):
 
 
 def identity_in(path: Path) -> Identity:
-    """The identity in that file, which is made on first use."""
+    """Returns the identity in that file, which is made on first use.
+
+    Raises Problem if the file cannot be read or written. A damaged file is never replaced.
+    """
     if not path.exists():
         fresh = _KeyFile(1, secrets.token_hex(KEY_BYTES))
         write_private(path, msgspec.json.encode(fresh) + b"\n", replace=False)

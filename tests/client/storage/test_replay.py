@@ -118,7 +118,7 @@ def test_unknown_types_and_fields_are_ignored(tmp_path):
         (edited(7, "hello", "\\u001b[2J"), "line 7: .*control"),
         (edited(7, '"said"', '"timed_out","seat":9'), "line 7: .* does not follow"),
         (edited(7, '"said"', '"x","y":' + "[" * 100_000), "line 7: the replay is damaged"),
-        (edited(7, "hello", "x" * 5_000_000), "larger than"),
+        (edited(7, "hello", "x" * 16_000_000), "larger than"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

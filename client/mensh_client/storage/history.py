@@ -1,0 +1,96 @@
+"""Lists a player's rounds, from the ledger and from the replays that it does not mention."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import islice
+
+from mensh_client.storage.ledger import RoundRecord
+from mensh_client.storage.models import HistoryPage, Opponent, Replay, RoundEntry
+from mensh_client.storage.replay_folder import ReplayFolder
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.text import printable
+
+_NOW = datetime.max.replace(tzinfo=UTC)
+
+
+def history_page(
+    records: Iterable[RoundRecord],
+    folder: ReplayFolder,
+    is_mine: Callable[[str], bool],
+    start: int,
+    count: int,
+) -> HistoryPage:
+    """Returns `count` entries after the `start` newest. `records` must come newest first."""
+    needed = start + count + 1
+    # Twice as many, so that a replay near the page's end is not taken for one with no record.
+    mine = {r.round: r for r in islice((r for r in records if is_mine(r.name)), 2 * needed)}
+    files = folder.search(mine, newest=needed)
+    dated = list(_recorded(islice(mine.values(), needed), files, folder))
+    for round_id in files.keys() - mine.keys():
+        outline = folder.outline(files[round_id])
+        if outline and outline.played_at and is_mine(_name_in(outline)):
+            dated.append((outline.played_at, _entry_from_replay(outline, files[round_id])))
+    dated.sort(key=lambda pair: pair[0], reverse=True)
+    entries = [entry for _, entry in dated]
+    return HistoryPage(tuple(entries[start : start + count]), len(entries) > start + count)
+
+
+def opponents_in(replay: Replay) -> tuple[Opponent, ...]:
+    """Returns everyone who was dealt in, except the replay's owner."""
+    start, end = _ends(replay)
+    seats = zip(start.room.seats, end.scores, strict=False)
+    return tuple(Opponent(s.name, score, s.bot) for s, score in seats if s.id != replay.player)
+
+
+def _recorded(
+    records: Iterable[RoundRecord], files: dict[str, str], folder: ReplayFolder
+) -> Iterator[tuple[datetime, RoundEntry]]:
+    """Yields each record's entry, and a time to sort by that keeps them in the ledger's order."""
+    latest = _NOW
+    for record in records:
+        played_at, opponents, file_name = (
+            record.played_at,
+            record.opponents,
+            files.get(record.round),
+        )
+        if played_at is None and file_name and (outline := folder.outline(file_name)):
+            played_at, opponents = outline.played_at, opponents_in(outline)
+        latest = min(latest, played_at or latest)
+        shown = tuple(
+            Opponent(printable(o.name), o.score, o.bot and printable(o.bot)) for o in opponents
+        )
+        yield (
+            latest,
+            RoundEntry(
+                _local(played_at), shown, "won" if record.won else "lost", record.score, file_name
+            ),
+        )
+
+
+def _entry_from_replay(replay: Replay, file_name: str) -> RoundEntry:
+    end, seat = _ends(replay)[1], replay.seat
+    played_at, opponents = _local(replay.played_at), opponents_in(replay)
+    if seat is None:
+        return RoundEntry(played_at, opponents, "watched", None, file_name)
+    if replay.fairness == "mismatch":
+        return RoundEntry(played_at, opponents, "mismatch", end.scores[seat], file_name)
+    won = seat in end.winners
+    return RoundEntry(played_at, opponents, "won" if won else "lost", end.scores[seat], file_name)
+
+
+def _name_in(replay: Replay) -> str:
+    """Returns the name of the replay's owner, or "" for a spectator, whose name it lacks."""
+    return "" if replay.seat is None else _ends(replay)[0].room.seats[replay.seat].name
+
+
+def _ends(replay: Replay) -> tuple[ev.Players, ev.Ended]:
+    start, end = replay.round_log[0].event, replay.round_log[-1].event
+    assert isinstance(start, ev.Players) and isinstance(end, ev.Ended)
+    return start, end
+
+
+def _local(moment: datetime | None) -> datetime | None:
+    try:
+        return moment and moment.astimezone()
+    except (OverflowError, OSError, ValueError):
+        return None
