@@ -1,0 +1,219 @@
+"""One guest: a runtime that outlives its sockets, and the socket that shows it now."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.locales import load_translator
+from mensh_client.i18n.translator import Language, Translator
+from mensh_client.presenter.front_end import FrontEnd
+from mensh_client.presenter.view import View
+from mensh_client.runtime import Runtime
+from mensh_client.session.events import SnapAsked
+from mensh_client.web import messages
+from mensh_client.web.labels import labels_in
+from mensh_client.web.messages import AnswerSnap, AskSnap, Farewell, Heartbeat, ToPage
+from mensh_protocol.support.errors import Problem
+
+HEARTBEAT_SECONDS = 2.0
+SILENCE_SECONDS = 7.0
+"""A page that has sent nothing for this long has lost its link, or its phone is asleep."""
+AWAY_AFTER_SECONDS = 2.0
+"""Long enough for a reload, which the table then does not notice."""
+FORGET_AFTER_SECONDS = 30 * 60.0
+MAX_MESSAGES_PER_HEARTBEAT = 400
+
+logger = logging.getLogger(__name__)
+
+
+class PageSocket:
+    """Sends to one page. A slow link gets the latest view, and never a backlog of views."""
+
+    def __init__(self, socket: web.WebSocketResponse, runtime: Runtime) -> None:
+        self._socket = socket
+        self._runtime = runtime
+        self._shown: View | None = None
+        self._is_stale = True
+        self._queue: deque[ToPage] = deque()
+        self._has_work = asyncio.Event()
+
+    def view_changed(self) -> None:
+        self._is_stale = True
+        self._has_work.set()
+
+    def send(self, message: ToPage) -> None:
+        """Queues a message behind the current view. A `Farewell` closes the socket."""
+        self._queue.append(message)
+        self._has_work.set()
+
+    async def keep_sending(self) -> None:
+        """Returns after a `Farewell`, or when the connection is lost."""
+        with contextlib.suppress(ConnectionError):
+            while True:
+                self._has_work.clear()
+                if self._is_stale:
+                    await self._send_view()
+                elif self._queue:
+                    await send_message(self._socket, message := self._queue.popleft())
+                    if isinstance(message, Farewell):
+                        return
+                else:
+                    await self._has_work.wait()
+
+    async def _send_view(self) -> None:
+        self._is_stale = False
+        old, view = self._shown, self._runtime.view()
+        self._shown = view
+        now, labels = self._runtime.clock(), labels_in(view.language)
+        if update := messages.view_update(old, view, now, labels):
+            await send_message(self._socket, update)
+
+
+async def send_message(socket: web.WebSocketResponse, message: ToPage) -> None:
+    await socket.send_str(msgspec.json.encode(message).decode())
+
+
+class Guest:
+    """Plays for one browser, from its first socket until it quits or has been gone for long."""
+
+    def __init__(
+        self,
+        connector: Connector,
+        front_end: FrontEnd,
+        language: Language,
+        on_end: Callable[["Guest"], None],
+    ) -> None:
+        self.options = connector.client_options
+        self.last_active = time.monotonic()
+        """When the guest arrived, or last did something."""
+        self._page: PageSocket | None = None
+        self._questions: dict[int, SnapAsked] = {}
+        self._timers: list[asyncio.TimerHandle] = []
+        self._message_count = 0
+        self._runtime = Runtime(
+            connector, front_end, language, self._view_changed, on_snap_asked=self._ask_snap
+        )
+        self._task = asyncio.create_task(self._run())
+        self._task.add_done_callback(lambda _: on_end(self))
+
+    @property
+    def is_connected(self) -> bool:
+        return self._page is not None
+
+    @property
+    def has_ended(self) -> bool:
+        return self._task.done() or self._task.cancelling() > 0
+
+    @property
+    def is_at_table(self) -> bool:
+        return self._runtime.connection is not None
+
+    async def show_on(self, socket: web.WebSocketResponse) -> None:
+        """Serves a socket until it ends, taking over from any earlier one."""
+        self._detach(self._tr("The game has moved to another tab."))
+        self._page = page = PageSocket(socket, self._runtime)
+        self._runtime.set_asleep(False)
+        jobs = (page.keep_sending(), self._keep_receiving(socket, page), self._keep_beating(page))
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            if self._page is page:
+                self._page_lost()
+
+    async def stop(self, *, tell_page: bool = True) -> None:
+        """Disconnects from the table and keeps the seat. A page that is not told reconnects."""
+        self._detach(self._tr("The game is closed in this window.") if tell_page else None)
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    @property
+    def _tr(self) -> Translator:
+        return load_translator(self._runtime.view().language)
+
+    async def _run(self) -> None:
+        try:
+            last_line = await self._runtime.run()
+        except Problem as problem:
+            last_line = self._tr.explain(problem)
+        except Exception:
+            logger.exception("A guest's game failed")
+            last_line = None
+        tr = self._tr
+        self._detach(last_line or tr("The game is closed in this window."))
+
+    async def _keep_receiving(self, socket: web.WebSocketResponse, page: PageSocket) -> None:
+        """Returns when the page closes, falls silent, or sends what no page of ours would."""
+        while True:
+            try:
+                frame = await socket.receive(SILENCE_SECONDS)
+            except TimeoutError:
+                return
+            self._message_count += 1
+            message = messages.decode(frame.data) if frame.type == WSMsgType.TEXT else None
+            if message is None or self._message_count > MAX_MESSAGES_PER_HEARTBEAT:
+                await socket.close(code=WSCloseCode.POLICY_VIOLATION)
+                return
+            if self._page is page:
+                self._handle(message)
+
+    async def _keep_beating(self, page: PageSocket) -> None:
+        while True:
+            self._message_count = 0
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            page.send(Heartbeat())
+
+    def _handle(self, message: messages.FromPage) -> None:
+        match message:
+            case Heartbeat():
+                pass
+            case AnswerSnap(seq):
+                self._answer_snap(seq)
+            case _:
+                self.last_active = time.monotonic()
+                self._runtime.send(message)
+
+    def _view_changed(self) -> None:
+        if self._page:
+            self._page.view_changed()
+
+    def _ask_snap(self, question: SnapAsked) -> None:
+        self._questions[question.seq] = question
+        if self._page:
+            self._page.send(AskSnap(question.seq, question.reaction))
+        else:
+            self._answer_snap(question.seq)
+
+    def _answer_snap(self, seq: int) -> None:
+        question, connection = self._questions.pop(seq, None), self._runtime.connection
+        if question and connection:
+            connection.answer_snap(question)
+
+    def _detach(self, farewell: str | None) -> None:
+        """Parts from the page, which can then make no snap, so no rival should wait for one."""
+        if self._page and farewell:
+            self._page.send(Farewell(farewell))
+        self._page = None
+        for seq in list(self._questions):
+            self._answer_snap(seq)
+        while self._timers:
+            self._timers.pop().cancel()
+
+    def _page_lost(self) -> None:
+        self._detach(None)
+        loop = asyncio.get_running_loop()
+        self._timers = [
+            loop.call_later(AWAY_AFTER_SECONDS, self._runtime.set_asleep, True),
+            loop.call_later(FORGET_AFTER_SECONDS, self._task.cancel),
+        ]
