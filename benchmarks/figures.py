@@ -1,8 +1,15 @@
 """A row of the benchmark's table, and the sums behind one."""
 
+import atexit
+import functools
+import shutil
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+from tests.compat.release import unpack_release
 
 
 class Row(NamedTuple):
@@ -35,3 +42,11 @@ def ratio(samples, baseline):
 def cpu_seconds(pid):
     times = psutil.Process(pid).cpu_times()
     return times.user + times.system
+
+
+@functools.cache
+def release():
+    """Returns the first release as a `Build`. It is unpacked once, and removed at exit."""
+    folder = Path(tempfile.mkdtemp(prefix="mensh-release-"))
+    atexit.register(shutil.rmtree, folder)
+    return unpack_release(folder)

@@ -1,53 +1,94 @@
-"""`mensh-client`. Each way of showing the game is imported only when it is chosen."""
+"""`mensh-client`: reads the command line and starts the front end that it asks for.
+
+Each front end is imported only when it is chosen, which keeps the launch quick.
+"""
 
 import argparse
 import contextlib
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from mensh_client import flags
 from mensh_client.connect.local_server import PrivateServer
-from mensh_client.i18n.language import _, explain, speak
-from mensh_client.i18n.locales import language_of_locale
-from mensh_client.i18n.translator import LANGUAGES
+from mensh_client.i18n.language import speak
+from mensh_client.i18n.locales import language_of_locale, load_translator
+from mensh_client.i18n.translator import LANGUAGES, Translator
 from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
-from mensh_protocol.support.commandline import prepare_process, run_async
+from mensh_protocol.game.cards import MAX_SEATS, Deck
+from mensh_protocol.game.room import LEVELS
+from mensh_protocol.game.text import clean_name, printable
+from mensh_protocol.support.commandline import Parser, pace, prepare_process, run_async
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import default_data_dir
+from mensh_protocol.transport.broker import Broker
 
 INTERRUPTED = 130
+
+_ARGPARSE_WORDS = (
+    N_("usage: "),
+    N_("options"),
+    N_("unrecognized arguments: %s"),
+    N_("expected one argument"),
+    N_("not allowed with argument %s"),
+    N_("argument %(argument_name)s: %(message)s"),
+    N_("ignored explicit argument %r"),
+)
 
 
 def main() -> None:
     prepare_process()
-    data_dir, language = _needed_for_help()
+    data_dir, typed_language = _data_dir_and_language()
     settings = SettingsFile(data_dir)
-    chosen = next((known for known in LANGUAGES if known == language.lower()), None)
-    speak(chosen or settings.values.language or language_of_locale(os.environ))
-    parser = flags.parser()
-    args = parser.parse_args()
-    args.data_dir = data_dir
-    client_options = ClientOptions(**vars(args))
-    if client_options.json and (
-        client_options.tutorial or client_options.replay or client_options.stats
-    ):
-        parser.error(_("--json plays at a table; it has no tutorial, replay or statistics"))
-    if client_options.json and not (
-        client_options.name or client_options.bots or settings.values.name
-    ):
-        parser.error(_("--json needs --name"))
+    language = next((known for known in LANGUAGES if known == typed_language.lower()), None)
+    tr = load_translator(language or settings.values.language or language_of_locale(os.environ))
+    speak(tr.language)
+    parser = _parser(tr)
+    options = ClientOptions(**vars(parser.parse_args()) | {"data_dir": data_dir})
+    if conflict := _conflict(options, settings, tr):
+        parser.error(conflict)
     try:
-        _run(client_options, settings)
+        _run(options, settings, tr)
     except Problem as problem:
         parser.fail(problem)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 
 
-def _needed_for_help() -> tuple[Path, str]:
-    """The two flags that decide the language in which the others are explained."""
+def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None:
+    if options.serve:
+        from mensh_client.tui.serve import serve
+
+        return serve(options)
+    if not (options.json or options.plain or sys.stdout.isatty() or "TEXTUAL_DRIVER" in os.environ):
+        raise Problem(N_("The card table needs a terminal; in a pipe, use --plain or --json."))
+    if options.json or options.bots:
+        # A program's opponents must not change with its results, as a person's do.
+        options = replace(options, level=options.level or "regular")
+    with contextlib.ExitStack() as stack:
+        # The bots' server starts on another core while the rest is imported.
+        private_server = PrivateServer(options.pace) if options.bots else None
+        if private_server:
+            stack.callback(private_server.stop)
+        from mensh_client.connect.connector import Connector
+
+        connector = Connector(options, settings, private_server)
+        if options.json:
+            from mensh_client.jsonl import pipe
+
+            return run_async(pipe.run(connector, tr))
+        if options.plain:
+            from mensh_client.plain import game
+
+            return run_async(game.run(connector))
+        from mensh_client.tui import app
+
+        return app.run(connector)
+
+
+def _data_dir_and_language() -> tuple[Path, str]:
+    """Reads ahead the two flags that decide the language in which the others are explained."""
     early = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     early.add_argument("--data-dir", nargs="?", type=Path)
     early.add_argument("--lang", nargs="?")
@@ -55,32 +96,142 @@ def _needed_for_help() -> tuple[Path, str]:
     return known.data_dir or default_data_dir(), known.lang or ""
 
 
-def _run(client_options: ClientOptions, settings: SettingsFile) -> None:
-    if client_options.serve:
-        from mensh_client.tui.serve import serve
+def _conflict(options: ClientOptions, settings: SettingsFile, tr: Translator) -> str | None:
+    """Returns why these flags cannot go together, if they cannot."""
+    needs_no_table = options.tutorial or options.replay or options.stats
+    if options.json and needs_no_table:
+        return tr("--json plays at a table; it has no tutorial, replay or statistics")
+    if options.json and not (options.name or options.bots or settings.values.name):
+        return tr("--json needs --name")
+    if options.join and (options.bots or needs_no_table):
+        return tr("--join does not go with --bots, --tutorial, --replay or --stats")
+    return None
 
-        return serve(client_options)
-    is_screen = not (client_options.json or client_options.plain)
-    if is_screen and not (sys.stdout.isatty() or os.environ.get("TEXTUAL_DRIVER")):
-        raise Problem(N_("The card table needs a terminal; in a pipe, use --plain or --json."))
-    with contextlib.ExitStack() as stack:
-        # The bots' server gets ready on another core while the rest is imported.
-        child = PrivateServer(client_options.pace) if client_options.bots else None
-        if child:
-            stack.callback(child.stop)
-        from mensh_client.connect.connector import Connector
 
-        connector = Connector(client_options, settings, child)
-        if client_options.json:
-            from mensh_client.jsonl import pipe
+def _parser(tr: Translator) -> Parser:
+    """Returns a parser whose every destination is a field of `ClientOptions`."""
+    _translate_argparse(tr)
+    parser = Parser("mensh-client", tr("Play Менше п'яти (Low Five) in your terminal."), tr)
+    parser.usage = f"%(prog)s [{tr('options')}]"
+    name, checked = parser.checked(clean_name), parser.checked
 
-            if settings.problem:
-                print(explain(settings.problem), file=sys.stderr)
-            return run_async(pipe.run(connector))
-        if client_options.plain:
-            from mensh_client.plain import game
+    add = parser.add_argument
+    add("--name", type=name, help=tr("what the others call you"))
+    add(
+        "--lang",
+        dest="language",
+        metavar="uk|en",
+        type=checked(lambda text: _one_of(LANGUAGES, text)),
+        help=tr("the language (default: your locale's)"),
+    )
+    add(
+        "--data-dir", metavar="DIR", type=Path, help=tr("where keys, settings and replays are kept")
+    )
 
-            return run_async(game.run(connector))
-        from mensh_client.tui import app
+    add = parser.add_argument_group(tr("playing with people")).add_argument
+    add(
+        "--join", metavar="LINK", type=checked(_invite_link), help=tr("an invite link, mensh://...")
+    )
+    add(
+        "--broker",
+        metavar="HOST[:PORT]",
+        type=checked(_broker_address),
+        help=tr(
+            "where the game is (default: look on this computer and the LAN); also an mqtts://, "
+            "ws:// or wss:// URL, or several nodes of a cluster separated by commas"
+        ),
+    )
+    add("--server", metavar="NAME", type=name, help=tr("which server, by name or id"))
+    add("--table", metavar="NAME", type=name, help=tr("the table to join or to open"))
+    add(
+        "--password",
+        metavar="WORD",
+        default=os.environ.get("MENSH_TABLE_PASSWORD"),
+        help=tr("the table's password, or set MENSH_TABLE_PASSWORD; a new table takes it"),
+    )
+    add("--deck", metavar="FILE", type=checked(_deck), help=tr("a TOML deck for a table of yours"))
+    add("--trust-new-key", action="store_true", help=tr("accept a server whose key has changed"))
 
-        return app.run(connector)
+    group = parser.add_argument_group(tr("other things to do"))
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--watch", action="store_true", help=tr("look on without a seat"))
+    add("--bots", metavar="N", type=checked(_bots), help=tr("play against N bots, at once"))
+    add("--tutorial", action="store_true", help=tr("learn by playing a short round"))
+    add(
+        "--replay",
+        metavar="FILE|last",
+        type=Path,
+        help=tr("step through a saved round, or the latest one"),
+    )
+    add("--stats", action="store_true", help=tr("show your statistics"))
+    group.add_argument(
+        "--level",
+        metavar="|".join(LEVELS),
+        type=checked(lambda text: _one_of(LEVELS, text)),
+        help=tr("how well those bots play (default: by your results; with --json, regular)"),
+    )
+    group.add_argument(
+        "--pace", metavar="X", type=checked(pace), default=1.0, help=tr("multiplies their waits")
+    )
+
+    group = parser.add_argument_group(tr("how the game is shown"))
+    group.add_argument("--ascii", action="store_true", help=tr("draw with plain characters only"))
+    group.add_argument("--no-animation", dest="still", action="store_true", help=tr("keep still"))
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--plain", action="store_true", help=tr("as lines of text, for screen readers"))
+    add("--json", action="store_true", help=tr("as JSON Lines, for programs"))
+    add(
+        "--serve",
+        metavar="[HOST:]PORT",
+        type=checked(_listening_address),
+        help=tr("in guests' browsers; on this computer only, unless HOST is given"),
+    )
+    parser.add_broker_access()
+    return parser
+
+
+def _translate_argparse(tr: Translator) -> None:
+    """Has argparse look up `_ARGPARSE_WORDS` in our catalogue.
+
+    Its own lookup takes the language from the environment alone, and it has no public hook.
+    """
+    setattr(argparse, "_", tr)  # noqa: B010
+
+
+# Each function below converts one flag's value, and raises Problem if the value is wrong.
+
+
+def _one_of(choices: tuple[str, ...], text: str) -> str:
+    if text.lower() not in choices:
+        raise Problem(N_("Choose one of: {choices}."), choices=", ".join(choices))
+    return text.lower()
+
+
+def _bots(text: str) -> int:
+    return int(_one_of(tuple(map(str, range(1, MAX_SEATS))), text))
+
+
+def _broker_address(text: str) -> str:
+    Broker.parse(text)
+    return text
+
+
+def _invite_link(text: str) -> str:
+    from mensh_protocol.transport.invite import Invite
+
+    Invite.parse(text)
+    return text
+
+
+def _deck(path: str) -> Deck:
+    from mensh_protocol.support.deckfile import read_deck
+
+    return read_deck(Path(path))
+
+
+def _listening_address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not (port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 65536):
+        template = N_("“{address}” is not an address to listen on; write PORT or HOST:PORT.")
+        raise Problem(template, address=printable(text))
+    return host.strip("[]") or "127.0.0.1", int(port)

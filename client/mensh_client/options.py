@@ -1,4 +1,4 @@
-"""What the command line asked for."""
+"""What the command line asked for, as a value. `cli.py` fills it in."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ class ClientOptions:
     name: str | None = None
     language: Language | None = None
 
+    join: str | None = None
+    """An invite link, known to parse."""
     broker: str | None = None
     broker_user: str | None = None
     broker_password: str | None = None
@@ -26,10 +28,12 @@ class ClientOptions:
     deck: Deck | None = None
 
     bots: int | None = None
-    level: Level = "regular"
+    level: Level | None = None
+    """None leaves the choice to the player's results."""
     pace: float = 1.0
     tutorial: bool = False
     replay: Path | None = None
+    """A file: `--replay last` has been looked up already."""
     stats: bool = False
 
     ascii: bool = False
@@ -38,3 +42,4 @@ class ClientOptions:
     plain: bool = False
     json: bool = False
     serve: tuple[str, int] | None = None
+    """The host and port at which to serve browsers."""

@@ -1,33 +1,56 @@
-"""Joins a table, and connects it to standard input and output."""
+"""`mensh-client --json`: joins a table, and connects it to standard input and output."""
 
 import asyncio
 import contextlib
-import os
-import sys
 from collections.abc import Iterable
 
+from mensh_client import stdio
 from mensh_client.connect.connector import Connector
-from mensh_client.i18n.narration import contact_line, unsaved_line
+from mensh_client.i18n.translator import Translator
 from mensh_client.jsonl.transcript import Transcript
 from mensh_client.session.connection import Connection
-from mensh_client.session.events import Answered, ContactChanged, RoundChecked
-from mensh_client.stdio import input_lines
+from mensh_client.session.events import (
+    Answered,
+    Arrived,
+    Contact,
+    ContactChanged,
+    RoundChecked,
+    SessionEvent,
+)
 from mensh_protocol.game.json_lines import parse_move
 from mensh_protocol.game.moves import Leave, Pass
-from mensh_protocol.game.text import printable
 from mensh_protocol.support.errors import N_, Problem
 
-LAST_ANSWER_PATIENCE = 2.0
-"""After the end of input, how long a silent server may hold up the exit."""
+LAST_ANSWER_TIMEOUT = 2.0
+"""After the end of input, the seconds for which a silent server may hold up the exit."""
+
+_CONTACT_LINES: dict[Contact, str] = {
+    "online": N_("Connected."),
+    "no_server": N_("The server is not answering. Your seat is kept; trying again..."),
+    "no_broker": N_("The connection is lost. Your seat is kept; reconnecting..."),
+    "long_wait": N_(
+        "The server has been out of reach for a long time, and may not come back. "
+        "Still trying; to give up, close the input or press Ctrl-C."
+    ),
+    "reinstalled": N_(
+        "A server with the same name and a different key has taken this one's place, and it "
+        "does not have your table. To join it, start again with --trust-new-key."
+    ),
+}
 
 
-async def run(connector: Connector) -> None:
+async def run(connector: Connector, tr: Translator) -> None:
+    """Plays until the input ends or the output is closed, and then leaves the table.
+
+    Raises Problem if the table cannot be joined, or the seat is lost for good.
+    """
+    stdio.use_utf8_in_pipes()
+    if connector.settings.problem:
+        stdio.warn(tr.explain(connector.settings.problem))
     connection = await _join(connector)
     try:
-        await _Pipe(connection).run()
-    except BrokenPipeError:
-        # Python flushes once more on the way out, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        await _Pipe(connection, tr).run()
+    except stdio.OutputClosed:
         await connection.leave()
     finally:
         await connection.close()
@@ -46,62 +69,78 @@ async def _join(connector: Connector) -> Connection:
     return await connector.join(servers[0])
 
 
-class _Pipe:
-    """Lines are dealt with one by one, so that refusals come in the order of their moves."""
+def diagnostic(event: SessionEvent, tr: Translator) -> str | None:
+    """Returns what standard error should say about an event, if anything."""
+    match event:
+        case ContactChanged(contact):
+            return tr(_CONTACT_LINES[contact])
+        case RoundChecked(unsaved=Problem() as problem):
+            return tr("This round was not saved.") + " " + tr.explain(problem)
+        case Answered(outdated=names) if names:
+            return tr("That needs a newer mensh. Who must update: {names}.", names=", ".join(names))
+        case Answered(server_outdated=True):
+            return tr("That needs a newer mensh on the server.")
+        case Arrived(deal_called_off=True):
+            return tr("The server lost the end of a round, so that round was called off.")
+    return None
 
-    def __init__(self, connection: Connection) -> None:
+
+class _Pipe:
+    """Plays the input's lines one at a time, so that refusals come in the order of their moves."""
+
+    def __init__(self, connection: Connection, tr: Translator) -> None:
         self._connection = connection
+        self._tr = tr
         self._transcript = Transcript(connection.player)
         self._lines: asyncio.Queue[bytes] = asyncio.Queue(maxsize=1000)
         self._answered = asyncio.Event()
         self._lines_done = 0
 
     async def run(self) -> None:
-        jobs = [asyncio.create_task(job) for job in (self._print(), self._read(), self._obey())]
+        jobs = self._print_events(), self._read_input(), self._play_lines()
+        tasks = [asyncio.create_task(job) for job in jobs]
         try:
-            done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
-            for job in done:
-                job.result()
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
         finally:
-            for job in jobs:
-                job.cancel()
-            await asyncio.gather(*jobs, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _print(self) -> None:
-        async for news in self._connection.events():
-            _write(self._transcript.lines(news))
-            if isinstance(news, Answered):
+    async def _print_events(self) -> None:
+        async for event in self._connection.events():
+            _write(self._transcript.lines(event))
+            if line := diagnostic(event, self._tr):
+                stdio.warn(line)
+            if isinstance(event, Answered):
                 self._answered.set()
-                if news.refusal == "slow_down":
-                    asyncio.get_running_loop().call_later(news.wait, self._prompt_again)
-            elif isinstance(news, ContactChanged):
-                print(contact_line(news.contact), file=sys.stderr, flush=True)
-            elif isinstance(news, RoundChecked) and news.unsaved:
-                print(unsaved_line(news.unsaved), file=sys.stderr, flush=True)
+                if event.refusal == "slow_down":
+                    asyncio.get_running_loop().call_later(event.wait, self._prompt_again)
 
     def _prompt_again(self) -> None:
         self._transcript.is_slowed = False
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(stdio.OutputClosed, Problem):
             _write(self._transcript.prompt())
 
-    async def _read(self) -> None:
-        async for line in input_lines():
+    async def _read_input(self) -> None:
+        async for line in stdio.input_lines():
             if line.strip():
                 await self._lines.put(line)
         done_before = -1
         while self._lines_done > done_before:
             done_before = self._lines_done
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._lines.join(), LAST_ANSWER_PATIENCE)
+                await asyncio.wait_for(self._lines.join(), LAST_ANSWER_TIMEOUT)
         await self._connection.leave()
 
-    async def _obey(self) -> None:
+    async def _play_lines(self) -> None:
         while True:
             line = await self._lines.get()
             try:
                 move = parse_move(line)
             except ValueError as error:
-                print(f"not a move: {printable(str(error))[:200]}", file=sys.stderr, flush=True)
+                stdio.warn(f"not a move: {str(error)[:200]}")
                 _write([self._transcript.refusal("bad_message"), *self._transcript.prompt()])
             else:
                 if isinstance(move, Leave):
@@ -116,5 +155,4 @@ class _Pipe:
 
 def _write(lines: Iterable[bytes]) -> None:
     if data := b"".join(lines):
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        stdio.write(data)

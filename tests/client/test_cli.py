@@ -1,0 +1,37 @@
+import subprocess
+
+import pytest
+
+from mensh_client.i18n.translator import LANGUAGES
+from tests.processes import ENVIRONMENT, JsonClient, command
+
+CLIENT = command("mensh-client")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_help_fits_80_columns(lab, language):
+    call = CLIENT, "--help", "--lang", language, "--data-dir", lab.folder
+    lines = subprocess.check_output(call, env=ENVIRONMENT | {"COLUMNS": "80"}).decode().splitlines()
+    assert len(lines) > 40 and max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--dance"], "невідомі аргументи"),
+        (["--name"], "аргумент --name"),
+        (["--plain", "--json"], "--plain"),
+        (["--watch=1"], "'1'"),
+    ],
+)
+def test_the_words_of_argparse_are_translated(lab, flags, words):
+    line = lab.failure(CLIENT, "--lang", "uk", "--data-dir", lab.folder, *flags, status=2)
+    assert words in line and "argument" not in line
+
+
+@pytest.mark.parametrize(("flags", "level"), [((), "regular"), (("--level", "Expert"), "expert")])
+def test_a_program_plays_regular_bots_unless_it_chooses(lab, flags, level):
+    call = CLIENT, "--json", "--bots", 1, "--pace", 0, "--data-dir", lab.folder, *flags
+    client = lab.keep(JsonClient(*call, plays=False))
+    client.next("dealt")
+    assert client.of_type("players")[-1]["room"]["seats"][1]["bot"] == level
