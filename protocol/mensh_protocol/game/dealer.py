@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.cards import KNOCK_LIMIT, NEAR_SLOTS, Card, Face, unshuffled
+from mensh_protocol.game.cards import NEAR_SLOTS, Card, Face, unshuffled
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import lowest
 from mensh_protocol.game.round import Round
@@ -118,11 +118,11 @@ class Dealer:
     def reveal(self) -> None:
         round = self.round
         hands = tuple(self.hand(seat) for seat in range(round.seats))
-        scores = [sum(round.options.deck[face].points for face in hand if face) for hand in hands]
+        scores = [round.rules.points(hand) for hand in hands]
         held = None
         if round.knocker is not None:
-            held = scores[round.knocker] <= KNOCK_LIMIT
-            scores[round.knocker] += 0 if held else round.options.failed_knock
+            held = scores[round.knocker] <= round.rules.knock_limit
+            scores[round.knocker] += 0 if held else round.rules.failed_knock
         self.announce(ev.Ended(hands, tuple(scores), lowest(scores), held, self.seed.hex()))
 
     def _snap(self, seat: int, card: Card, reaction_ms: int | None) -> None:

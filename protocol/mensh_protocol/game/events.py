@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card, Face, Index
 from mensh_protocol.game.moves import Hex32, Move, Reason, snake_case
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.room import Presence, Room
+from mensh_protocol.game.room import HeadStart, Presence, Room, SpectatorNames
 from mensh_protocol.game.text import require_safe
 
 
@@ -131,6 +131,41 @@ class OptionsChanged(_Event, frozen=True, tag="options"):
     options: Options
 
 
+class HandicapChanged(_Event, frozen=True, tag="handicap"):
+    seat: Index
+    memory_aid: bool
+    head_start_ms: HeadStart
+
+
+class ReadyChanged(_Event, frozen=True, tag="ready_for_next"):
+    """Whether a player is ready for the next round. The deal clears it for everyone."""
+
+    seat: Index
+    ready: bool
+
+
+class Spectators(_Event, frozen=True):
+    names: SpectatorNames
+
+    def __post_init__(self) -> None:
+        require_safe(*self.names)
+
+
+class MatchEnded(_Event, frozen=True):
+    """Comes right after the last `ended` of a match, before anyone gives up a seat."""
+
+    totals: tuple[int, ...]
+    winners: tuple[Index, ...]
+    rounds: int
+
+
+class MatchContinued(_Event, frozen=True):
+    """A match goes on from a score sheet. The `players` right before it has the details."""
+
+    totals: tuple[int, ...]
+    rounds: int
+
+
 class Locked(_Event, frozen=True):
     locked: bool
 
@@ -183,8 +218,11 @@ class Prompt(_Event, frozen=True):
     moves: tuple[Move, ...]
 
 
-class Refused(_Event, frozen=True):
+class Refused(_Event, frozen=True, omit_defaults=True):
     reason: Reason
+    outdated: tuple[str, ...] = ()
+    """The people whose clients lack a feature that the move needs."""
+    server_outdated: bool = False
 
 
 Fairness: TypeAlias = Literal["verified", "unsalted", "mismatch"]
@@ -202,6 +240,7 @@ RoundEvent: TypeAlias = (
 )
 PublicEvent: TypeAlias = (
     RoundEvent | Players | Committed | Host | PresenceChanged | OptionsChanged | Locked | Paused
+    | HandicapChanged | ReadyChanged | Spectators | MatchEnded | MatchContinued
     | TimedOut | Outpaced | Said | Unknown
 )
 # fmt: on

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card
 from mensh_protocol.game.events import Prompt
+from mensh_protocol.game.match import can_continue
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.round import Round
@@ -25,7 +26,7 @@ def owed_moves(table: PublicTable, seat: int) -> Iterator[mv.RoundMove]:
         yield from map(mv.Give, round.slots(seat))
     elif seat == round.active and not round.debts and not round.held:
         yield from round.step_moves()
-        if round.options.powers == "optional" and round.power_is_new:
+        if round.rules.may_skip_powers and round.power_is_new:
             yield mv.Skip()
 
 
@@ -75,6 +76,8 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
         allowed = bare(move) in snaps(table, seat)
     elif isinstance(move, mv.RoundMove):
         allowed = bare(move) in list(owed_moves(table, seat))
+    elif isinstance(move, mv.SetReady):
+        allowed = table.between_rounds
     else:
         allowed = not isinstance(move, mv.HostMove) or _host_may(table, seat, move)
     return None if allowed else "not_allowed"
@@ -84,7 +87,7 @@ def is_late(table: PublicTable, seat: int, move: mv.Move) -> bool:
     """Whether the table that the player was looking at has since changed under the move."""
     if move.seen is None:
         return False
-    if isinstance(move, mv.Remove):
+    if isinstance(move, mv.Remove | mv.SetHandicap):
         return table.seats_since > move.seen
     round = table.round
     if round is None or not isinstance(move, mv.RoundMove):
@@ -133,6 +136,12 @@ def _host_may(table: PublicTable, seat: int, move: mv.HostMove) -> bool:
             return table.between_rounds and len(room.seats) < MAX_SEATS
         case mv.SetOptions():
             return table.between_rounds
+        case mv.SetHandicap(other):
+            return table.between_rounds and other < len(room.seats)
+        case mv.ContinueMatch(sheet):
+            return table.between_rounds and can_continue(room, sheet)
+        case mv.RemoveSpectator(name):
+            return name in room.spectators
         case mv.Remove(other):
             if other == seat or other >= len(room.seats):
                 return False

@@ -5,9 +5,10 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from mensh_protocol.game.cards import Card, Index
+from mensh_protocol.game.match import ScoreSheet
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.room import Level
-from mensh_protocol.game.text import MAX_CHAT, MAX_PASSWORD
+from mensh_protocol.game.room import HeadStart, Level
+from mensh_protocol.game.text import MAX_CHAT, MAX_NAME, MAX_PASSWORD
 
 Seq: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 Password: TypeAlias = Annotated[str, Meta(max_length=MAX_PASSWORD)]
@@ -86,6 +87,24 @@ class SetOptions(_Move, frozen=True):
     options: Options
 
 
+class SetHandicap(_Move, frozen=True):
+    """Replace a seat's handicap. What is left out is turned off."""
+
+    seat: Index
+    memory_aid: bool = False
+    head_start_ms: HeadStart = 0
+
+
+class ContinueMatch(_Move, frozen=True):
+    """Go on with an unfinished match, which may have begun on another server."""
+
+    sheet: ScoreSheet
+
+
+class RemoveSpectator(_Move, frozen=True):
+    name: Annotated[str, Meta(max_length=MAX_NAME)]
+
+
 class SetPassword(_Move, frozen=True):
     password: Password
 
@@ -94,6 +113,12 @@ class Pause(_Move, frozen=True): ...
 
 
 class Resume(_Move, frozen=True): ...
+
+
+class SetReady(_Move, frozen=True):
+    """Between rounds: tell the host whether this player is ready for the next."""
+
+    ready: bool = True
 
 
 class Say(_Move, frozen=True):
@@ -116,5 +141,10 @@ class Leave(_Move, frozen=True): ...
 
 TurnMove: TypeAlias = Draw | Knock | Discard | Replace | AddTo | Look | Swap | Keep | Skip
 RoundMove: TypeAlias = TurnMove | Ready | Snap | Give
-HostMove: TypeAlias = Start | AddBot | Remove | SetOptions | SetPassword | Pause | Resume
-Move: TypeAlias = RoundMove | HostMove | Pass | Say | Back | Salt | Leave
+# fmt: off
+HostMove: TypeAlias = (
+    Start | AddBot | Remove | RemoveSpectator | SetOptions | SetHandicap | ContinueMatch
+    | SetPassword | Pause | Resume
+)
+# fmt: on
+Move: TypeAlias = RoundMove | HostMove | Pass | SetReady | Say | Back | Salt | Leave

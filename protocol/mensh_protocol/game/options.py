@@ -1,6 +1,6 @@
-"""What a table can change about the rules. The defaults are the rules."""
+"""The options that a host can set. The defaults are the published game."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -9,18 +9,28 @@ from mensh_protocol.game.cards import MAX_DECK, MIN_DECK, STANDARD_DECK, Deck, d
 GIVE_SECONDS = 10
 MAX_CLOCK = 86_400
 MAX_MATCH = 999
+MAX_SCORE_LIMIT = 9999
+
+Pace: TypeAlias = Literal["relaxed", "normal", "brisk"]
 
 
 class Options(Struct, frozen=True, omit_defaults=True):
+    """Defaults are left out of messages, so an option that is unused costs old clients nothing."""
+
     custom_deck: Deck | None = None
     snaps: Literal["each", "first"] = "each"
-    powers: Literal["compulsory", "optional"] = "compulsory"
+    powers: Literal["compulsory", "optional", "off"] = "compulsory"
     failed_knock: Literal[0, 10] = 0
     match: Annotated[int, Meta(ge=0, le=MAX_MATCH)] = 0
-    """Rounds in a match; 0 plays single rounds with a tally of wins."""
+    """The number of rounds after which a match ends, or 0 for no such limit."""
     clock: Annotated[int, Meta(ge=0, le=MAX_CLOCK)] = 60
     """Seconds for a turn; 0 turns every clock off."""
     memory_aid: bool = False
+    pace: Pace = "normal"
+    score_limit: Annotated[int, Meta(ge=0, le=MAX_SCORE_LIMIT)] = 0
+    """A match ends after the round in which a total reaches this, or 0 for no such limit."""
+    rate_when_locked: bool = False
+    """Whether rounds count in the server's standings although the table has a password."""
 
     def __post_init__(self) -> None:
         if not MIN_DECK <= deck_size(self.deck) <= MAX_DECK:
@@ -31,16 +41,24 @@ class Options(Struct, frozen=True, omit_defaults=True):
         return STANDARD_DECK if self.custom_deck is None else self.custom_deck
 
     @property
+    def is_match(self) -> bool:
+        """False if the table plays single rounds, with a tally of wins."""
+        return bool(self.match or self.score_limit)
+
+    @property
     def give_clock(self) -> int:
+        """The seconds allowed for giving a card, or 0 for no limit."""
         return min(self.clock, GIVE_SECONDS)
 
 
-CHOICES: dict[str, tuple[Any, Any]] = {
+CHOICES: dict[str, tuple[Any, ...]] = {
     "snaps": ("each", "first"),
-    "powers": ("compulsory", "optional"),
+    "powers": ("compulsory", "optional", "off"),
     "failed_knock": (0, 10),
     "memory_aid": (False, True),
+    "pace": ("normal", "relaxed", "brisk"),
+    "rate_when_locked": (False, True),
 }
-"""The options that have two values, the default first."""
-LIMITS = {"match": MAX_MATCH, "clock": MAX_CLOCK}
-"""The options that are a number from 0 up to this."""
+"""The values of each option that has only a few, the default first."""
+LIMITS = {"match": MAX_MATCH, "score_limit": MAX_SCORE_LIMIT, "clock": MAX_CLOCK}
+"""The highest value of each option that is a number. The lowest is 0."""

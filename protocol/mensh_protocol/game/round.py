@@ -6,9 +6,11 @@ from itertools import combinations, count
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.cards import HAND_SIZE, Card, Face, deck_size
+from mensh_protocol.game.cards import HAND_SIZE, NEAR_SLOTS, Card, Face, deck_size
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.powers import POWERS, Step
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.room import Feats
+from mensh_protocol.game.rules import Rules
 
 MAX_TURNS_A_SEAT = 50
 
@@ -26,6 +28,9 @@ class Round:
     dealt: ev.Dealt
     commitment: str | None
     dealt_at: int
+    number: int
+    """Counted from 1 in each match. Every place that shows a round's number shows this one."""
+    rules: Rules
 
     tags: dict[Card, int] = field(default_factory=dict)
     tags_used: int = 0
@@ -34,6 +39,8 @@ class Round:
     pile: list[Face] = field(default_factory=list)
 
     ready: set[int] = field(default_factory=set)
+    readied_for: set[int] = field(default_factory=set)
+    """The seats whose first look was ended by the server, and not by their player."""
     active: int | None = None
     turns: int = 0
     step: Step = Step.MEMORISE
@@ -45,15 +52,17 @@ class Round:
     attempted: set[int] = field(default_factory=set)
     debts: dict[int, Card] = field(default_factory=dict)
     """Who owes a give, and the emptied slot that waits for it."""
+    snapped: tuple[ev.Snapped, ...] = ()
     result: ev.Ended | None = None
 
     # The `seq` of the last change to each thing that can make a move late.
     changed_at: dict[Card, int] = field(default_factory=dict)
+    discarded_at: int = 0
     snaps_since: int = 0
     step_since: int = 0
 
     def __post_init__(self) -> None:
-        self.deck = deck_size(self.options.deck)
+        self.deck = deck_size(self.rules.deck)
         for seat in range(self.seats):
             for slot in range(HAND_SIZE):
                 self.tags[seat, slot] = self._take_from_deck()
@@ -77,10 +86,31 @@ class Round:
     @property
     def power_is_new(self) -> bool:
         """Whether none of its steps has been played."""
-        return self.top is not None and self.power == POWERS.get(self.top)
+        return self.top is not None and self.power == self.rules.powers.get(self.top)
 
     def is_memorising(self, seat: int | None) -> bool:
         return self.step is Step.MEMORISE and seat not in self.ready
+
+    def first_look(self, seat: int) -> list[Card]:
+        """Those of a seat's two near cards that still lie where they were dealt."""
+        near = [(seat, slot) for slot in NEAR_SLOTS]
+        return [card for card in near if self.tags.get(card) == seat * HAND_SIZE + card[1]]
+
+    def feats(self, seat: int) -> Feats:
+        """What a seat has done in this round that counts towards the awards."""
+        tried = [snap for snap in self.snapped if snap.seat == seat]
+        right = [snap for snap in tried if snap.correct]
+        result = self.result
+        won_by_knock = result and seat == self.knocker and seat in result.winners
+        return Feats(
+            snaps=len(right),
+            steals=sum(snap.card[0] != seat for snap in right),
+            misses=len(tried) - len(right),
+            quickest_ms=min((snap.ms for snap in right if snap.ms), default=None),
+            boldest_knock=self.rules.points(result.hands[seat])
+            if result and won_by_knock
+            else None,
+        )
 
     def slots(self, seat: int) -> list[int]:
         return sorted(slot for owner, slot in self.tags if owner == seat)
@@ -177,18 +207,19 @@ class Round:
         self.held = False
         self.pile.append(event.face)
         self.attempted.clear()
-        self.snaps_since = seq
-        self._play_power(POWERS.get(event.face, ()), seq)
+        self.discarded_at = self.snaps_since = seq
+        self._play_power(self.rules.powers.get(event.face, ()), seq)
 
     def _snap(self, event: ev.Snapped, seq: int) -> None:
         self.attempted.add(event.seat)
+        self.snapped += (event,)
         if not event.correct:
             return
         if event.card[0] != event.seat:
             self.debts[event.seat] = event.card
         self._lift(event.card, seq)
         self.pile.append(event.face)
-        if self.options.snaps == "first":
+        if self.rules.only_first_snap_counts:
             self.attempted.update(range(self.seats))
             self.snaps_since = seq
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.room import Room
 from mensh_protocol.game.round import Round
+from mensh_protocol.game.rules import Rules
 
 
 @dataclass(slots=True)
@@ -39,39 +40,62 @@ class PublicTable:
         return table
 
     def apply(self, event: ev.PublicEvent) -> None:
+        """Fold in the next event. Pass one from elsewhere through `require_valid` first."""
         self.seq += 1
         if isinstance(event, ev.Dealt):
             self._deal(event)
         elif isinstance(event, ev.RoundEvent):
-            if self.round is None:
-                raise ValueError("a round's event came before any deal")
-            self.round.apply(event, self.seq)
-            if isinstance(event, ev.Ended):
-                self.room = self.room.with_result(event.scores, event.winners)
+            self._play(event)
         else:
             self._change_room(event)
 
     def _deal(self, event: ev.Dealt) -> None:
-        room = self.room.with_new_match() if self.room.match_winners else self.room
-        self.round = Round(room.names, room.options, event, room.commitment, dealt_at=self.seq)
-        self.room = replace(room, commitment=None, last_first=event.first)
+        commitment, room = self.room.commitment, self.room.with_deal(event.first)
+        self.round = Round(
+            room.names,
+            room.options,
+            event,
+            commitment,
+            dealt_at=self.seq,
+            number=room.next_round_number,
+            rules=Rules.of(room.options),
+        )
+        self.room = room
+
+    def _play(self, event: ev.RoundEvent) -> None:
+        round = self.round
+        if round is None:
+            raise ValueError("a round's event came before any deal")
+        round.apply(event, self.seq)
+        if isinstance(event, ev.Ended):
+            feats = [round.feats(seat) for seat in range(round.seats)]
+            self.room = self.room.with_result(event.scores, event.winners, feats)
+        elif isinstance(event, ev.Readied) and self.room.seats[event.seat].presence != "here":
+            round.readied_for.add(event.seat)
 
     def _change_room(self, event: ev.PublicEvent) -> None:
+        room = self.room
         match event:
-            case ev.Players(_, room):
-                self.room = room
+            case ev.Players():
+                self.room = event.room.with_details_from(room)
                 self.seats_since = self.seq
             case ev.PresenceChanged(seat, presence):
-                self.room = self.room.with_presence(seat, presence)
+                self.room = room.with_changed_seat(seat, presence=presence)
+            case ev.HandicapChanged(seat, aid, head_start):
+                self.room = room.with_changed_seat(seat, memory_aid=aid, head_start_ms=head_start)
+            case ev.ReadyChanged(seat, ready):
+                self.room = room.with_changed_seat(seat, ready=ready)
             case ev.OptionsChanged(options):
-                if options.match != self.room.options.match:
-                    self.room = self.room.with_new_match()
-                self.room = replace(self.room, options=options)
+                self.room = room.with_options(options)
+            case ev.Spectators(names):
+                self.room = replace(room, spectators=names)
             case ev.Committed(commitment):
-                self.room = replace(self.room, commitment=commitment)
+                self.room = replace(room, commitment=commitment)
             case ev.Host(seat):
-                self.room = replace(self.room, host=seat)
+                self.room = replace(room, host=seat)
             case ev.Locked(locked):
-                self.room = replace(self.room, locked=locked)
+                self.room = replace(room, locked=locked)
             case ev.Paused(paused):
-                self.room = replace(self.room, paused=paused)
+                self.room = replace(room, paused=paused)
+            case ev.TimedOut(seat) if self.round and self.round.is_memorising(seat):
+                self.round.readied_for.add(seat)

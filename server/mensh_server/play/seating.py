@@ -37,7 +37,7 @@ class Seating:
         round = self._dealer.table.live_round
         has_cards = round is not None and seat < round.seats
         if presence in ("left", "removed") and not has_cards:
-            self._announce(self._room.without_seat(seat))
+            self._announce(self._room.with_changed_seat(seat, presence=presence).without_seat(seat))
             return
         self._dealer.announce(ev.PresenceChanged(seat, presence))
         host = _host_for(self._room)
