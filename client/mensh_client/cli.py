@@ -20,6 +20,7 @@ from mensh_protocol.game.cards import MAX_SEATS, Deck
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.text import clean_name, printable
 from mensh_protocol.support.commandline import Parser, pace, prepare_process, run_async
+from mensh_protocol.support.crash import crashes_reported
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import default_data_dir
 from mensh_protocol.transport.broker import Broker
@@ -49,9 +50,8 @@ def main() -> None:
     if conflict := _conflict(options, settings, tr):
         parser.error(conflict)
     try:
-        _run(options, settings, tr)
-    except Problem as problem:
-        parser.fail(problem)
+        with crashes_reported(parser.prog, data_dir, tr.explain):
+            _run(options, settings, tr)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 

@@ -33,7 +33,7 @@ class ClientOptions:
     pace: float = 1.0
     tutorial: bool = False
     replay: Path | None = None
-    """A file: `--replay last` has been looked up already."""
+    """A file, or `last` for the latest saved round."""
     stats: bool = False
 
     ascii: bool = False

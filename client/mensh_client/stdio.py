@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import errno
-import io
 import os
 import sys
 import threading
@@ -22,13 +21,6 @@ _READER_IS_GONE = {errno.EPIPE, errno.EINVAL, errno.EIO, errno.ECONNRESET}
 
 class OutputClosed(Exception):
     """Nobody reads standard output any more."""
-
-
-def use_utf8_in_pipes() -> None:
-    """Makes redirected output UTF-8. Windows would use a code page that may lack Cyrillic."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def write(data: str | bytes) -> None:

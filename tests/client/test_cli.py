@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 
@@ -35,3 +36,10 @@ def test_a_program_plays_regular_bots_unless_it_chooses(lab, flags, level):
     client = lab.keep(JsonClient(*call, plays=False))
     client.next("dealt")
     assert client.of_type("players")[-1]["room"]["seats"][1]["bot"] == level
+
+
+def test_an_unexpected_error_is_logged_and_named_in_one_sentence(lab):
+    script = "from mensh_client import cli; cli._run = lambda *_: 1 / 0; cli.main()"
+    line = lab.failure(sys.executable, "-c", script, "--data-dir", lab.folder)
+    assert "ZeroDivisionError" in line and str(log := lab.folder / "errors.log") in line
+    assert "Traceback" in log.read_text("utf-8")

@@ -50,12 +50,11 @@ def test_a_closed_standard_error_does_not_end_the_game(monkeypatch):
     assert stream.buffer.raw.code is None
 
 
-def test_piped_text_is_utf8_whatever_the_code_page(monkeypatch):
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
-    monkeypatch.setattr(sys, "stderr", None)
-    stdio.use_utf8_in_pipes()
-    stdio.write("Ваш хід.")
-    assert pipe.getvalue() == "Ваш хід.".encode()
+@pytest.mark.parametrize("mode", ["--json", "--plain"])
+def test_piped_text_is_utf8_whatever_the_code_page(lab, mode):
+    call = [str(word).replace("--json", mode) for word in lab.client_call("Olena", "--lang", "uk")]
+    client = lab.run(*call, env=ENVIRONMENT | {"PYTHONUTF8": "0", "PYTHONIOENCODING": "cp1252"})
+    assert client.wait() == 1 and "брокер" in client.output
 
 
 @pytest.mark.parametrize("mode", ["--json", "--plain"])

@@ -44,7 +44,6 @@ async def run(connector: Connector, tr: Translator) -> None:
 
     Raises Problem if the table cannot be joined, or the seat is lost for good.
     """
-    stdio.use_utf8_in_pipes()
     if connector.settings.problem:
         stdio.warn(tr.explain(connector.settings.problem))
     connection = await _join(connector)
