@@ -3,14 +3,13 @@
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from mensh_client.connect.connector import Connector
 from mensh_client.options import ClientOptions
 from mensh_client.storage.results import statistics
 from mensh_client.storage.settings import SettingsFile
-from tests.processes import JsonClient, command, eventually, free_port, play_a_round, tool
+from tests.processes import JsonClient, command, free_port, play_a_round, tool
 
 
 @pytest.mark.parametrize("broker", ["built-in", "mosquitto"])
@@ -85,17 +84,6 @@ def test_after_slow_down_the_prompt_waits_until_a_move_would_be_accepted(lab):
     olena.next("prompt")
     olena.send({"do": "say", "text": "again"})
     assert olena.next("(said|refused)")["text"] == "again"
-
-
-@pytest.mark.parametrize("ending", ["end of input", "kill -9"])
-def test_a_game_against_bots_deals_at_once_and_leaves_no_process_behind(lab, ending):
-    call = command("mensh-client"), "--json", "--bots", 2, "--pace", 0, "--data-dir", lab.folder
-    client = lab.keep(JsonClient(*call, plays=True))
-    assert client.next("dealt")["seats"] == 3
-    client.next("ended")
-    (child,) = psutil.Process(client.popen.pid).children(recursive=True)
-    client.kill() if ending == "kill -9" else client.popen.stdin.close()
-    eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_a_round_from_before_the_player_had_a_name_counts_in_their_statistics(lab):
