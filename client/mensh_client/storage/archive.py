@@ -9,12 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec.structs import replace
 
 from mensh_client.storage import replays
 from mensh_client.storage.history import history_page, opponents_in
 from mensh_client.storage.ledger import Ledger, RoundRecord, record_of
-from mensh_client.storage.models import HistoryPage, Replay, SoloResult, Stats
+from mensh_client.storage.matches import SavedMatch, UnfinishedMatches
+from mensh_client.storage.models import HistoryPage, MatchEntry, Replay, SoloResult, Stats
 from mensh_client.storage.replay_folder import ReplayFolder, file_name_for
 from mensh_client.storage.statistics import statistics_of
 from mensh_protocol.game import events as ev
@@ -29,6 +31,7 @@ LAST = "last"
 OLD_REPLAYS_READ = 1000
 """Release 0.1 recorded no opponents, so the statistics look them up in this many replays."""
 RECENT_ROUNDS = 500
+MAX_UNFINISHED = 20
 
 
 class Archive:
@@ -40,11 +43,13 @@ class Archive:
 
     def __init__(self, data_dir: Path) -> None:
         self._folder = ReplayFolder(data_dir / "replays")
+        self._unfinished = UnfinishedMatches(data_dir / "matches")
         self._ledger = Ledger(data_dir / "results.jsonl")
 
     def save_round(self, player: str, checked: "RoundChecked", *, nameless: bool = False) -> Path:
         """Saves a round once, however often it is handed in, and returns its replay's path.
 
+        If the round is part of a match, the score sheet is saved too.
         The round of a `nameless` player, who has not given a name yet, counts under every name.
         """
         now = datetime.now(UTC).replace(microsecond=0)
@@ -57,9 +62,8 @@ class Archive:
         if replay.seat is not None and replay.fairness != "mismatch":
             record = record_of(replay.round_log, replay.seat, round_id)
             name = "" if nameless else record.name
-            self._ledger.append(
-                replace(record, name=name, played_at=now, opponents=opponents_in(replay))
-            )
+            record = replace(record, name=name, played_at=now, opponents=opponents_in(replay))
+            self._count(record, self._unfinished.match_after(replay, name, now))
         return self._folder.path / file_name
 
     def replay(self, file_name: str) -> Replay:
@@ -83,6 +87,16 @@ class Archive:
     def statistics(self, names: Collection[str] = ()) -> Stats:
         stats = statistics_of(self._with_opponents(_matcher(names)))
         return dataclasses.replace(stats, problem=self._ledger.problem)
+
+    def unfinished_matches(self, names: Collection[str] = ()) -> list[MatchEntry]:
+        """Returns the latest matches that stopped before their end, newest first."""
+        is_mine = _matcher(names)
+        mine = (match for match in self._unfinished.newest_first() if is_mine(match.name))
+        return [match.entry() for match in islice(mine, MAX_UNFINISHED)]
+
+    def forget_match(self, entry: MatchEntry) -> None:
+        """Deletes an unfinished match's score sheet. Its rounds stay in the history."""
+        self._unfinished.remove(entry.sheet, entry.seat)
 
     def solo_results(self, names: Collection[str] = ()) -> list[SoloResult]:
         """Returns the recent rounds against bots of a single level, oldest first."""
@@ -108,6 +122,16 @@ class Archive:
             return []
         ends = (outline.round_log[-1].event for outline in outlines[::-1] if outline)
         return [end.seed for end in ends if isinstance(end, ev.Ended) and end.seed]
+
+    def _count(self, record: RoundRecord, match: SavedMatch | None) -> None:
+        if match and match.sheet.is_over:
+            won, encoded = match.seat in match.sheet.winners, msgspec.json.encode(match)
+            self._ledger.append(replace(record, match_won=won, match=msgspec.Raw(encoded)))
+            self._unfinished.remove(match.sheet, match.seat)
+        else:
+            self._ledger.append(record)
+            if match:
+                self._unfinished.save(match)
 
     def _with_opponents(self, is_mine: Callable[[str], bool]) -> Iterator[RoundRecord]:
         old_files = None

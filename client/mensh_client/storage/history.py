@@ -5,7 +5,15 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from mensh_client.storage.ledger import RoundRecord
-from mensh_client.storage.models import HistoryPage, Opponent, Replay, RoundEntry
+from mensh_client.storage.matches import decode_match
+from mensh_client.storage.models import (
+    HistoryPage,
+    MatchEntry,
+    Opponent,
+    Replay,
+    RoundEntry,
+    local_time,
+)
 from mensh_client.storage.replay_folder import ReplayFolder
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.text import printable
@@ -44,8 +52,8 @@ def opponents_in(replay: Replay) -> tuple[Opponent, ...]:
 
 def _recorded(
     records: Iterable[RoundRecord], files: dict[str, str], folder: ReplayFolder
-) -> Iterator[tuple[datetime, RoundEntry]]:
-    """Yields each record's entry, and a time to sort by that keeps them in the ledger's order."""
+) -> Iterator[tuple[datetime, RoundEntry | MatchEntry]]:
+    """Yields the records' entries, each with a time that sorts them in the ledger's order."""
     latest = _NOW
     for record in records:
         played_at, opponents, file_name = (
@@ -56,20 +64,26 @@ def _recorded(
         if played_at is None and file_name and (outline := folder.outline(file_name)):
             played_at, opponents = outline.played_at, opponents_in(outline)
         latest = min(latest, played_at or latest)
+        if record.match and (match := decode_match(record.match)):
+            yield latest, match.entry()
         shown = tuple(
             Opponent(printable(o.name), o.score, o.bot and printable(o.bot)) for o in opponents
         )
         yield (
             latest,
             RoundEntry(
-                _local(played_at), shown, "won" if record.won else "lost", record.score, file_name
+                local_time(played_at),
+                shown,
+                "won" if record.won else "lost",
+                record.score,
+                file_name,
             ),
         )
 
 
 def _entry_from_replay(replay: Replay, file_name: str) -> RoundEntry:
     end, seat = _ends(replay)[1], replay.seat
-    played_at, opponents = _local(replay.played_at), opponents_in(replay)
+    played_at, opponents = local_time(replay.played_at), opponents_in(replay)
     if seat is None:
         return RoundEntry(played_at, opponents, "watched", None, file_name)
     if replay.fairness == "mismatch":
@@ -87,10 +101,3 @@ def _ends(replay: Replay) -> tuple[ev.Players, ev.Ended]:
     start, end = replay.round_log[0].event, replay.round_log[-1].event
     assert isinstance(start, ev.Players) and isinstance(end, ev.Ended)
     return start, end
-
-
-def _local(moment: datetime | None) -> datetime | None:
-    try:
-        return moment and moment.astimezone()
-    except (OverflowError, OSError, ValueError):
-        return None

@@ -47,8 +47,8 @@ class RoundRecord(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     opponents: tuple[Opponent, ...] = ()
     match_won: bool | None = None
     """None unless this round ended a match."""
-    sheet: msgspec.Raw = msgspec.Raw()
-    """The score sheet of the match that this round ended. Only the history decodes it."""
+    match: msgspec.Raw = msgspec.Raw()
+    """That match, as a `SavedMatch`. It is left encoded, since only the history needs it."""
 
 
 _decoder = msgspec.json.Decoder(RoundRecord)

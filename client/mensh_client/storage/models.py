@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from mensh_protocol.game import events as ev
+from mensh_protocol.game.match import ScoreSheet
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.text import name_key
 from mensh_protocol.support.errors import Problem
@@ -102,9 +103,35 @@ class RoundEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class MatchEntry:
+    """A match in the history, or one that can be continued."""
+
+    played_at: datetime | None
+    """When its latest round ended, in local time."""
+    sheet: ScoreSheet
+    seat: int
+    """The player's index in `sheet.players`."""
+
+    @property
+    def opponents(self) -> tuple[Opponent, ...]:
+        others = (player for n, player in enumerate(self.sheet.players) if n != self.seat)
+        return tuple(Opponent(player.name, player.total, player.bot) for player in others)
+
+    @property
+    def outcome(self) -> Literal["won", "lost", "unfinished"]:
+        if not self.sheet.is_over:
+            return "unfinished"
+        return "won" if self.seat in self.sheet.winners else "lost"
+
+    @property
+    def score(self) -> int:
+        return self.sheet.totals[self.seat]
+
+
+@dataclass(frozen=True, slots=True)
 class HistoryPage:
-    entries: tuple[RoundEntry, ...]
-    """Newest first."""
+    entries: tuple[RoundEntry | MatchEntry, ...]
+    """Newest first. A match comes right before its last round."""
     has_more: bool
 
 
@@ -175,3 +202,11 @@ class SoloResult:
     level: str
     bots: int
     won: bool
+
+
+def local_time(moment: datetime | None) -> datetime | None:
+    """Returns a stored time in this computer's zone, or None if it is out of range."""
+    try:
+        return moment and moment.astimezone()
+    except (OverflowError, OSError, ValueError):
+        return None

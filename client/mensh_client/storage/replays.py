@@ -1,6 +1,6 @@
 """The replay file: a finished round as one player saw it. docs/history.md gives the format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
@@ -13,6 +13,7 @@ from mensh_protocol.game.audit import Mismatch, audit
 from mensh_protocol.game.json_lines import happened_lines
 from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.text import printable
+from mensh_protocol.game.validation import RuleViolation, require_valid
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import read_text
 
@@ -167,32 +168,15 @@ def _decode(line: str) -> tuple[int | None, ev.PublicEvent | ev.Secret]:
 def _follow(round_log: Sequence[ev.Happened]) -> None:
     """Raises Mismatch at the first event that cannot be shown, such as one for an empty seat."""
     view = SeatView()
-    opening = (ev.Players, ev.Dealt)
     for index, happened in enumerate(round_log):
-        if index < len(opening) and not isinstance(happened.event, opening[index]):
-            raise Mismatch(index)
-        seats = range(len(view.table.room.seats))
-        if any(seat not in seats for seat in _seats_in(happened.event)):
+        is_misplaced = isinstance(happened.event, ev.Dealt) != (index == 1)
+        if is_misplaced or (index == 0 and not isinstance(happened.event, ev.Players)):
             raise Mismatch(index)
         try:
-            view.observe(happened)
-        except (LookupError, ValueError):
+            require_valid(view.table, happened)
+        except RuleViolation:
             raise Mismatch(index) from None
-        round, seated = view.table.round, view.table.room.names
-        if round and not (len(round.names) == round.seats <= len(seated)):
-            raise Mismatch(index)
-
-
-def _seats_in(event: ev.PublicEvent) -> Iterator[int]:
-    for name, value in msgspec.structs.asdict(event).items():
-        if name in ("seat", "by", "first") and value is not None:
-            yield value
-        elif name in ("card", "to"):
-            yield value[0]
-        elif name == "cards":
-            yield from (card[0] for card in value)
-        elif name == "winners":
-            yield from value
+        view.observe(happened)
 
 
 def _cause(error: Exception) -> str:
