@@ -33,6 +33,8 @@ packages=(hypothesis psutil pytest pytest-asyncio pytest-timeout colorama)
 # Python under Wine needs pipes, and not a terminal or a file, as its standard streams.
 : | unshare --map-root-user --net bash -euo pipefail -c '
   ip link set lo up
+  mkdir -p "$WINEPREFIX"
+  wineserver --persistent </dev/null >/dev/null 2>&1
   trap "wineserver --kill || true" EXIT
   python=build/wine/venv/Scripts/python.exe
   [[ -e $python ]] || wine build/wine/python/python.exe -m venv build/wine/venv

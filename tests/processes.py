@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -121,8 +122,12 @@ class Process:
         return status
 
     def kill(self):
+        # On Windows a command is a launcher, and the Python behind it takes a moment to follow.
+        is_launcher = sys.platform == "win32" and self.popen.poll() is None
+        behind = psutil.Process(self.popen.pid).children(recursive=True) if is_launcher else []
         self.popen.kill()
         self.popen.wait()
+        psutil.wait_procs(behind, PATIENCE)
 
 
 class JsonClient(Process):

@@ -1,7 +1,5 @@
 """Real rounds that need nothing but Python. `make wine` runs these with Python for Windows."""
 
-import os
-
 import psutil
 import pytest
 
@@ -47,10 +45,6 @@ def test_a_game_against_bots_deals_at_once_and_leaves_no_process_behind(lab, end
 
 def has_ended(process):
     try:
-        return (
-            (os.name == "posix"
-            and process.status() == psutil.STATUS_ZOMBIE)
-            or not process.is_running()
-        )
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
