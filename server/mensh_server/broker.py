@@ -1,117 +1,66 @@
-"""The built-in broker: amqtt, behind a listener that adds the limits which it lacks."""
+"""Choosing the server's broker: the one that was asked for, or the built-in one."""
 
-import asyncio
 import contextlib
-import errno
-import logging
 from collections.abc import AsyncIterator
-from typing import Any
-
-from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
-from amqtt.broker import Broker
+from dataclasses import replace
 
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.support.files import cause_of
-
-MAX_PACKET = 131_072
-MAX_BACKLOG = 8_000_000
-"""Bytes waiting for one client that does not read, before it is cut off."""
-MAX_CONNECTIONS = 900
-SILENCE_LIMIT = 120.0
-"""amqtt ignores keepalives, so without this a closed lid would hold its socket for ever."""
-
-_CONFIG = {
-    "listeners": {"default": {"type": "external", "bind": ""}},
-    "plugins": {"amqtt.plugins.authentication.AnonymousAuthPlugin": {"allow_anonymous": True}},
-    "session_expiry_interval": 60,
-}
-
-
-class _ForgetfulBroker(Broker):
-    async def retain_message(self, *args: Any, **kwargs: Any) -> None:
-        """The game retains nothing, and what strangers retain would never be freed."""
-
-
-class _Reader(StreamReaderAdapter):
-    def __init__(self, reader: asyncio.StreamReader, transport: asyncio.WriteTransport) -> None:
-        super().__init__(reader)
-        self.transport = transport
-        self.was_heard = True
-
-    async def read(self, n: int = -1) -> bytes:
-        if n > MAX_PACKET:
-            self.transport.abort()
-            raise ConnectionResetError("packet too large")
-        # A read of buffered bytes never yields, and amqtt queues all that it has read.
-        if n > 2:
-            await asyncio.sleep(0)
-        data = await super().read(n)
-        self.was_heard = True
-        return data
-
-
-class _Writer(StreamWriterAdapter):
-    async def drain(self) -> None:
-        """Never waits, since amqtt would pile up a task for each message meanwhile."""
-        if self._writer.transport.get_write_buffer_size() > MAX_BACKLOG:
-            self._writer.transport.abort()
+from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.connection import carries_dots, check_broker
+from mensh_protocol.transport.errors import BrokerUnreachable
+from mensh_protocol.transport.interfaces import is_listening, lan_addresses
+from mensh_server.addresses import BrokerInUse, is_everywhere
 
 
 @contextlib.asynccontextmanager
-async def builtin_broker(address: str | None, port: int) -> AsyncIterator[int]:
-    """Listens on that address, or on all of them. Yields the port, which is chosen if it is 0."""
-    for name in ("amqtt", "transitions"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    broker = _ForgetfulBroker(_CONFIG)
-    readers: set[_Reader] = set()
+async def open_broker(
+    wanted: Broker, must_be_built_in: bool, bind: str | None
+) -> AsyncIterator[BrokerInUse]:
+    """Checks the `wanted` broker, or runs the built-in one on its port while the block runs.
 
-    async def connected(stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        reader = _Reader(stream, writer.transport)
-        readers.add(reader)
-        # Whatever a stranger's bytes do to amqtt ends their connection and nothing else.
-        with contextlib.suppress(Exception, asyncio.CancelledError):
-            if len(readers) <= MAX_CONNECTIONS:
-                await broker.external_connected(reader, _Writer(writer), "default")
-        readers.discard(reader)
-        writer.transport.abort()
+    The built-in one stands in only for a plain broker on this computer that does not answer.
+    Raises Problem.
+    """
+    if not must_be_built_in and (external := await _external(wanted)):
+        yield external
+        return
+    from mensh_server.builtin_broker import builtin_broker
 
-    await broker.start()
+    async with builtin_broker(bind, wanted.port) as port:
+        if not is_everywhere(bind):
+            host = str(bind)
+        else:
+            host = wanted.host if wanted.is_loopback else "localhost"
+        note = f"Running the built-in broker (amqtt) on port {port}."
+        yield BrokerInUse(Broker(host, port), is_built_in=True, carries_dots=True, notes=(note,))
+
+
+async def _external(broker: Broker) -> BrokerInUse | None:
+    """Returns None if the built-in broker may stand in. Raises Problem."""
+    # An open broker is no stand-in for one that was meant to keep strangers out.
+    is_plain = broker.scheme == "mqtt" and not broker.user and not broker.other_nodes
+    is_at_own_address = is_plain and not broker.is_loopback and broker.host in lan_addresses()
     try:
-        async with await _listen(connected, address, port) as listener:
-            sweeper = asyncio.create_task(_drop_the_silent(readers))
-            try:
-                yield listener.sockets[0].getsockname()[1]
-            finally:
-                sweeper.cancel()
-                listener.close()
-                for reader in readers:
-                    reader.transport.close()
-    finally:
-        await broker.shutdown()
+        await check_broker(broker)
+    except BrokerUnreachable:
+        if is_at_own_address or (is_plain and broker.is_loopback):
+            return None
+        raise
+    if is_at_own_address and await is_listening("127.0.0.1", broker.port):
+        broker = await _through_loopback(broker)
+    return BrokerInUse(broker, is_built_in=False, carries_dots=await carries_dots(broker))
 
 
-async def _listen(connected: Any, address: str | None, port: int) -> asyncio.Server:
-    try:
-        return await asyncio.start_server(connected, address, port)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise Problem(
-                "Port {port} is in use; stop what listens there, "
-                "or choose another with --broker localhost:PORT.",
-                port=port,
-            ) from None
-        raise Problem(
-            "Cannot listen on {address}, port {port} ({cause}); check --bind and the port.",
-            address=address or "this computer",
-            port=port,
-            cause=cause_of(error),
-        ) from None
+async def _through_loopback(broker: Broker) -> Broker:
+    """The same broker at an address that outlasts a change of network, if it has one."""
+    loopback = replace(broker, host="127.0.0.1")
+    with contextlib.suppress(Problem):
+        await check_broker(broker, listen_at=loopback)
+        return loopback
+    return broker
 
 
-async def _drop_the_silent(readers: set[_Reader]) -> None:
-    while True:
-        await asyncio.sleep(SILENCE_LIMIT)
-        for reader in readers:
-            if not reader.was_heard:
-                reader.transport.abort()
-            reader.was_heard = False
+def builtin_broker(address, port):  # type: ignore  # SHIM
+    from mensh_server.builtin_broker import builtin_broker
+
+    return builtin_broker(address, port)

@@ -1,142 +1,305 @@
-"""Every way to a table: find a server, host one, or play against bots.
+"""Every way to a table: find a server, follow a link, host, or play against bots.
 
 MQTT and the cryptography are imported by the methods that need them, after the first screen.
 """
 
 import contextlib
-from collections.abc import Iterator
+import os
+from collections.abc import AsyncIterator
 from dataclasses import replace
+from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from mensh_client.connect.addresses import BrokerAddresses
+from mensh_client.connect.errors import NewServerKey
 from mensh_client.connect.known_servers import KnownServers
-from mensh_client.connect.local_server import PrivateServer, start_hosted
+from mensh_client.connect.local_server import PrivateServer, host_server
 from mensh_client.connect.server_info import ServerInfo
-from mensh_client.i18n.language import _
+from mensh_client.i18n.locales import language_of_locale, load_translator
 from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level
-from mensh_protocol.game.text import checked_password, clean_name, name_key
-from mensh_protocol.support.errors import Problem
-from mensh_protocol.transport.broker import Broker
+from mensh_protocol.game.text import checked_password, clean_name
+from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.transport.invite import DEFAULT_TABLE, Invite
 
 if TYPE_CHECKING:
     from mensh_client.connect.live_connection import LiveConnection
+    from mensh_client.connect.player_keys import PlayerKeys
     from mensh_client.session.connection import Connection
     from mensh_client.session.events import RoundChecked
-
-DEFAULT_TABLE = "main"
+    from mensh_protocol.wire.standings import LinkCode, Linked, Standings
 
 
 class Connector:
+    """One player's way in. Creating one does no I/O; every coroutine may raise Problem.
+
+    Games against bots use `private_server`, which many connectors may share and whose owner stops
+    it; without one, each game starts its own. `remote_display` is for a guest of the web gateway:
+    their screen is elsewhere, and they cannot make this computer host or connect to new addresses.
+    """
+
     def __init__(
         self,
         client_options: ClientOptions,
         settings: SettingsFile,
-        warmed_up: PrivateServer | None = None,
+        private_server: PrivateServer | None = None,
+        *,
+        remote_display: bool = False,
     ) -> None:
         self.client_options = client_options
         self.settings = settings
-        self._warmed_up = warmed_up
+        self.table_password: str | None = None
+        """The password with which the latest table was joined."""
+        self._private_server = private_server
+        self._remote_display = remote_display
+        self._addresses = BrokerAddresses(client_options, settings)
         self._known = KnownServers(client_options.data_dir)
+        self._invite = Invite.parse(client_options.join) if client_options.join else None
+        self._hosted_elsewhere: str | None = None
+        self._connection: LiveConnection | None = None
+        self._warnings: list[Problem] = []
 
     @property
     def name(self) -> str | None:
         return self.client_options.name or self.settings.values.name
 
+    @property
+    def server(self) -> ServerInfo | None:
+        """The server of the open table, with its current address. None against bots."""
+        return self._connection.server if self._connection else None
+
+    def take_warnings(self) -> list[Problem]:
+        """What could not be saved since the last call. None of it stops a game."""
+        warnings = self._warnings.copy()
+        self._warnings.clear()
+        return warnings
+
     def rename(self, name: str) -> None:
+        """Keeps the player's key and record, unless the name is another player's here."""
+        values = self.settings.values
+        if self.name and self._keys.rename(self.name, name):
+            values.name = self.name
+            values.rename(name)
+        else:
+            values.name, values.table = name, None
         self.client_options = replace(self.client_options, name=name)
-        self.settings.values.name, self.settings.values.table = name, None
         self.settings.save()
 
     async def find(self, address: str | None = None) -> list[ServerInfo]:
-        """At that address or `--broker`, one at least. With neither, all that are near."""
+        """The servers at an address or link that the player typed, or that the options give.
+
+        There is then at least one. With no address at all, all that are near, which may be none.
+        """
         from mensh_client.connect.discovery import servers_at, servers_near
 
-        if address := address or self.client_options.broker:
-            # People copy the whole command that the host's lobby shows.
-            broker = self._broker(address.rpartition("--broker")[2])
-            found = await servers_at(broker, self.client_options.server)
+        options = self.client_options
+        if address:
+            self._refuse_guests()
+        if address and Invite.is_in(address):
+            self._invite = Invite.parse(address)
+            found = [await self._invited_server(self._invite)]
+        elif options.join and not address:
+            self._invite = Invite.parse(options.join)
+            found = [await self._invited_server(self._invite)]
+        elif address := address or options.broker:
+            found = await servers_at(self._addresses.typed(address), options.server)
         else:
-            found = await servers_near(self._guesses(), self.client_options.server)
-        return self._known.without_impostors(found)
+            found = await servers_near(self._addresses.guesses(), options.server, options.broker_ca)
+        return self._marked(found)
+
+    async def watch(self) -> AsyncIterator[list[ServerInfo]]:
+        """Yields the servers that `find` would look through, and again at each change."""
+        from mensh_client.connect.discovery import watch_servers
+
+        brokers = self._addresses.given(self._invite)
+        lists = watch_servers(
+            brokers or self._addresses.guesses(), not brokers, self.client_options.broker_ca
+        )
+        async with contextlib.aclosing(lists):
+            async for servers in lists:
+                yield self._marked(servers)
+
+    def trust(self, server: ServerInfo) -> None:
+        """Accepts the server's key for its name, from now on."""
+        try:
+            self._known.accept(server)
+        except Problem as problem:
+            self._warnings.append(problem)
 
     async def join(
         self, server: ServerInfo, table: str | None = None, password: str | None = None
     ) -> "Connection":
-        client_options, remembered = self.client_options, self.settings.values
-        table = clean_name(table or client_options.table or self._table_to_return_to(server))
-        password = checked_password(client_options.password or "" if password is None else password)
-        self._known.check(server, client_options.trust_new_key)
-        connection = await self._connect(server, table, password)
-        if not client_options.json:
+        """Takes a seat, or watches. Raises NewServerKey, JoinRefused or another Problem.
+
+        The table and its password default to those of the options, then of the latest link.
+        """
+        options, remembered = self.client_options, self.settings.values
+        invite = self._invite if self._invite and self._invite.server == server.id else None
+        table = clean_name(
+            table or options.table or (invite.table if invite else self._last_table_at(server))
+        )
+        if password is None:
+            password = options.password or self._default_password(server, table, invite)
+        self._check_key(server)
+        connection = await self._connect(server, table, checked_password(password))
+        self._connection, self.table_password = connection, password or None
+        connection.on_close.callback(self._forget, connection)
+        if not options.json:
             remembered.name, remembered.table = self.name, table
             remembered.broker, remembered.server = str(server.broker), server.id
             self.settings.save()
         return connection
 
-    async def host(self) -> ServerInfo:
-        from mensh_client.connect.discovery import servers_at
+    async def join_link(self, link: str) -> "Connection":
+        """Joins the table of a pasted invite link. Raises as `join` does."""
+        invite = Invite.parse(link)
+        (server,) = await self.find(link)
+        return await self.join(server, invite.table, invite.password)
 
-        return (await servers_at(*await start_hosted(self.client_options.data_dir)))[0]
+    async def host(self, address: str | None = None) -> ServerInfo:
+        """Starts a server, or finds the one that this player started before.
 
-    async def against_bots(self, count: int, level: Level | None = None) -> "Connection":
-        from mensh_client.connect.discovery import servers_at
+        With the `address` of a broker elsewhere, `join` gives a new table a password by default.
+        """
+        self._refuse_guests()
+        elsewhere = self._addresses.typed(address) if address else None
+        server = await host_server(self.client_options.data_dir, elsewhere)
+        self._hosted_elsewhere = server.id if elsewhere else None
+        self.trust(server)
+        return server
 
-        child, self._warmed_up = self._warmed_up or PrivateServer(self.client_options.pace), None
-        try:
-            (server,) = await servers_at(*await child.ready())
-            connection = await self._connect(server, self.client_options.table or DEFAULT_TABLE)
-        except BaseException:
-            child.stop()
-            raise
-        connection.on_close.callback(child.stop)
+    async def against_bots(
+        self, count: int, level: Level | None = None, options: Options | None = None
+    ) -> "Connection":
+        """Seats the player and `count` bots at a private table, and deals."""
+        level = level or self.client_options.level or "regular"
+        private = self._private_server or PrivateServer(self.client_options.pace)
+        async with contextlib.AsyncExitStack() as on_failure:
+            if private is not self._private_server:
+                on_failure.callback(private.stop)
+            server = await private.server()
+            connection = await self._connect(server, private.new_table(self.client_options.table))
+            connection.on_close.push_async_exit(on_failure.pop_all())
+        if options:
+            from msgspec.structs import replace as with_fields
+
+            deck = options.custom_deck or self.client_options.deck
+            connection.play(mv.SetOptions(with_fields(options, custom_deck=deck)), silent=True)
         for _bot in range(count):
-            connection.play(mv.AddBot(level or self.client_options.level), silent=True)
+            connection.play(mv.AddBot(level), silent=True)
         connection.play(mv.Start(), silent=True)
         return connection
+
+    async def standings(self, server: ServerInfo) -> "Standings":
+        from mensh_protocol.wire.standings import GetStandings
+
+        standings: Standings = await self._ask(server, GetStandings())
+        return standings
+
+    async def link_code(self, server: ServerInfo) -> "LinkCode":
+        """A code with which another device becomes this player on that server."""
+        from mensh_protocol.wire.standings import GetLinkCode
+
+        code: LinkCode = await self._ask(server, GetLinkCode(self._seat_name))
+        return code
+
+    async def redeem_link_code(self, server: ServerInfo, code: str) -> "Linked":
+        from mensh_protocol.wire.standings import RedeemLinkCode
+
+        linked: Linked = await self._ask(server, RedeemLinkCode(code.strip()[:32]))
+        return linked
+
+    @property
+    def _seat_name(self) -> str:
+        if self.name:
+            return self.name
+        language = self.client_options.language or self.settings.values.language
+        tr = load_translator(language or language_of_locale(os.environ))
+        return tr("Player")
+
+    @cached_property
+    def _keys(self) -> "PlayerKeys":
+        from mensh_client.connect.player_keys import PlayerKeys
+
+        return PlayerKeys(self.client_options.data_dir, self._warnings.append)
+
+    async def _ask(self, server: ServerInfo, request: Any) -> Any:
+        from mensh_client.connect.live_connection import ask_server
+
+        self._check_key(server)
+        if (current := self.server) and current.id == server.id:
+            server = current
+        me = self._keys.identity(self._seat_name)
+        return await ask_server(me, server, request)
 
     async def _connect(
         self, server: ServerInfo, table: str, password: str = ""
     ) -> "LiveConnection":
         from mensh_client.connect.live_connection import LiveConnection
         from mensh_client.session.writer import JoinRequest
-        from mensh_protocol.support.keyfile import identity_in
+        from mensh_client.storage.archive import Archive
 
-        client_options, name = self.client_options, self.name or _("Player")
-        # One key for each name, and another to watch with, which holds no seat.
-        stem = sha256(name_key(name).encode()).hexdigest()[:16] + ".watch" * client_options.watch
-        me = identity_in(client_options.data_dir / "keys" / f"{stem}.key")
-        request = JoinRequest(name, table, client_options.watch, password)
-        connection = LiveConnection(me, server, request, self._keep)
+        options, name = self.client_options, self._seat_name
+        archive = Archive(options.data_dir)
+
+        def save_round(player: str, checked: "RoundChecked") -> None:
+            archive.save_round(player, checked, nameless=not self.name)
+
+        seeds = tuple(archive.recent_seeds())
+        request = JoinRequest(name, table, options.watch, password, self._remote_display, seeds)
+        me = self._keys.identity(name, options.watch)
+        connection = LiveConnection(me, server, request, save_round)  # SHIM
+        connection.server = server
         await connection.open()
-        if client_options.deck:
-            await connection.use_deck(client_options.deck)
+        if options.deck:
+            await connection.use_deck(options.deck)
         return connection
 
-    def _keep(self, player: str, checked: "RoundChecked") -> None:
-        from mensh_client.storage.replays import save
+    async def _find_again(self, lost: ServerInfo) -> ServerInfo:
+        from mensh_client.connect.discovery import find_again
 
-        save(self.client_options.data_dir, player, checked, nameless=not self.name)
+        found = await find_again(lost, self._addresses.hosted_here)
+        return found._replace(has_new_key=found.id != lost.id)
 
-    def _table_to_return_to(self, server: ServerInfo) -> str:
+    async def _invited_server(self, invite: Invite) -> ServerInfo:
+        from mensh_client.connect.discovery import server_by_id
+
+        brokers, on_lan = self._addresses.given(invite), not invite.broker.is_loopback
+        return await server_by_id(invite.server, brokers, on_lan, self.client_options.broker_ca)
+
+    def _default_password(self, server: ServerInfo, table: str, invite: Invite | None) -> str:
+        if invite and invite.table == table and invite.password:
+            return invite.password
+        if server.id != self._hosted_elsewhere:
+            return ""
+        # From the player's key, so that it is the same when a restarted server resumes the table.
+        me = self._keys.identity(self._seat_name)
+        return sha256(me.sign(b"mensh table password " + server.key)).hexdigest()[:12]
+
+    def _check_key(self, server: ServerInfo) -> None:
+        if self._known.has_new_key(server) and not self.client_options.trust_new_key:
+            raise NewServerKey(server)
+        self.trust(server)
+
+    def _marked(self, servers: list[ServerInfo]) -> list[ServerInfo]:
+        if self.client_options.trust_new_key:
+            return servers
+        return [server._replace(has_new_key=self._known.has_new_key(server)) for server in servers]
+
+    def _last_table_at(self, server: ServerInfo) -> str:
         last = self.settings.values
         was_here = (last.server, last.name) == (server.id, self.name)
         is_open = any(table.name == last.table for table in server.tables)
         return last.table if last.table and was_here and is_open else DEFAULT_TABLE
 
-    def _guesses(self) -> Iterator[Broker]:
-        yield self._broker("localhost")
-        with contextlib.suppress(Problem):
-            if last := self.settings.values.broker:
-                yield self._broker(last)
+    def _forget(self, connection: "LiveConnection") -> None:
+        if self._connection is connection:
+            self._connection = None
 
-    def _broker(self, address: str) -> Broker:
-        client_options = self.client_options
-        access = (
-            client_options.broker_user,
-            client_options.broker_password,
-            client_options.broker_ca,
-        )
-        return Broker.parse(address).with_access(*access)
+    def _refuse_guests(self) -> None:
+        if self._remote_display:
+            raise Problem(N_("A browser can only play on the server that it was invited to."))

@@ -1,4 +1,4 @@
-"""Which key each server had when this computer first played on it."""
+"""The server keys that this player has accepted, kept in `servers.json`."""
 
 from pathlib import Path
 from typing import Literal
@@ -11,45 +11,46 @@ from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import read_text, write_private
 
 
-class _Stored(msgspec.Struct):
+class _ServersFile(msgspec.Struct):
     version: Literal[1]
     servers: dict[str, dict[str, str]]
-    """By the server's name, then by its broker's address: its id."""
+    """By the server's name, then by the address where it was first met: its id."""
 
 
 class KnownServers:
+    """A name may have several keys, since two computers may share it.
+
+    Each method raises Problem if the file is damaged.
+    """
+
     def __init__(self, data_dir: Path) -> None:
         self._path = data_dir / "servers.json"
+        self._accepted_now: set[str] = set()
 
-    def without_impostors(self, servers: list[ServerInfo]) -> list[ServerInfo]:
-        """Where a known server is among several of one name, drop those that are not known."""
-        stored = self._read().servers
-        known = [s for s in servers if s.id in stored.get(name_key(s.name), {}).values()]
-        taken = {name_key(server.name) for server in known}
-        return [s for s in servers if s in known or name_key(s.name) not in taken]
+    def has_new_key(self, server: ServerInfo) -> bool:
+        """Whether the name is known, at any address, and only with other keys."""
+        ids = self._read().servers.get(name_key(server.name), {}).values()
+        return bool(ids) and server.id not in ids and server.id not in self._accepted_now
 
-    def check(self, server: ServerInfo, trust_new_key: bool) -> None:
-        """Remember a server that is new. Raise Problem for one whose key has changed."""
+    def accept(self, server: ServerInfo) -> None:
+        """Raises Problem if the file cannot be written; the key then counts until the exit."""
+        self._accepted_now.add(server.id)
         stored = self._read()
         ids = stored.servers.setdefault(name_key(server.name), {})
-        address = f"localhost:{server.broker.port}" if server.broker.is_loopback else server.broker
-        known = ids.get(str(address))
-        if known == server.id:
+        if server.id in ids.values():
             return
-        if known and not trust_new_key and server.id not in ids.values():
-            template = N_(
-                "The server “{server}” has a different key than last time, so it may be an "
-                "impostor; if its owner says that the id is {id}, add --trust-new-key."
-            )
-            raise Problem(template, server=server.name, id=server.id)
-        ids[str(address)] = server.id
+        broker = server.broker
+        address = f"localhost:{broker.port}" if broker.is_loopback else str(broker)
+        if earlier := ids.get(address):
+            ids[f"{address} {earlier}"] = earlier
+        ids[address] = server.id
         write_private(self._path, msgspec.json.format(msgspec.json.encode(stored)) + b"\n")
 
-    def _read(self) -> _Stored:
+    def _read(self) -> _ServersFile:
         if not self._path.exists():
-            return _Stored(1, {})
+            return _ServersFile(1, {})
         try:
-            return msgspec.json.decode(read_text(self._path), type=_Stored)
+            return msgspec.json.decode(read_text(self._path), type=_ServersFile)
         except (msgspec.DecodeError, RecursionError):
             template = N_(
                 "The list of known servers in {path} is damaged or from a newer mensh; "

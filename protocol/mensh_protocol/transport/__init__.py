@@ -1,1 +1,1 @@
-"""The MQTT link and discovery on the LAN."""
+"""Broker addresses, invite links, the MQTT connection, and discovery on the LAN."""

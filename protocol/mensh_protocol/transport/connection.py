@@ -1,23 +1,33 @@
-"""A link to a broker that mends itself."""
+"""A connection to a broker that notices when it is dead, and reconnects."""
 
 import asyncio
+import contextlib
+import functools
+import random
 import secrets
 from collections.abc import Callable, Iterable
 
 from mensh_protocol.support.errors import Problem
+from mensh_protocol.transport.attempts import first_success
 from mensh_protocol.transport.broker import Broker
-from mensh_protocol.transport.mqtt import MqttClient
+from mensh_protocol.transport.errors import TopicsDenied
+from mensh_protocol.transport.mqtt import TIMEOUT, MqttClient
 from mensh_protocol.wire import topics
 
 DEAD_AFTER = 2.5
 """Seconds that an echo may take before the connection is given up and made anew."""
-RETRY = 0.25
+RETRY_AFTER = 0.25
+RETRY_AT_LEAST_EVERY = 1.5
+NEXT_NODE_AFTER = 1.5
 
 
 class BrokerConnection:
-    """TCP takes minutes to notice a closed lid or a frozen broker, so the link tests itself.
+    """Keeps subscriptions alive on one node of a broker, and moves to another if that one dies.
 
-    After `quiet` seconds with no message it sends one to itself. `deliver` gets those too.
+    TCP takes minutes to notice a closed lid or a frozen broker, so after `quiet` seconds with no
+    message the connection sends one to itself. `deliver` gets those too. `after_read` is called
+    when all the messages that arrived together have been delivered, and `changed` whenever the
+    connection is lost or restored.
     """
 
     def __init__(
@@ -27,64 +37,133 @@ class BrokerConnection:
         deliver: Callable[[str, bytes], None],
         changed: Callable[[bool], None] = lambda is_up: None,
         quiet: float = 2.5,
+        after_read: Callable[[], None] = lambda: None,
     ) -> None:
-        self._broker = broker
+        self._nodes = broker.nodes
         self._echo = topics.echo(secrets.token_hex(8))
         self._subscriptions = [*subscriptions, self._echo]
         self._deliver = deliver
         self._changed = changed
         self._quiet = quiet
+        self._after_read = after_read
         self._loop = asyncio.get_running_loop()
-        self._heard_at = self._unanswered_for = 0.0
+        self._received_at = self._unanswered_for = 0.0
         self._mqtt: MqttClient | None = None
-        self._keeper: asyncio.Task[None] | None = None
+        self._reconnector: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         """Raises Problem if this first connection fails. Later ones are tried for ever."""
         await self._connect()
-        self._keeper = asyncio.create_task(self._keep())
+        self._reconnector = asyncio.create_task(self._stay_connected())
+
+    def subscribe(self, topic: str) -> None:
+        """Adds a subscription, which is kept across reconnections."""
+        if topic not in self._subscriptions:
+            self._subscriptions.append(topic)
+            if self._mqtt:
+                self._mqtt.add_subscription(topic)
 
     def send(self, topic: str, payload: bytes) -> None:
+        self.send_all([(topic, payload)])
+
+    def send_all(self, messages: Iterable[tuple[str, bytes]]) -> None:
+        """Publishes in one write. Messages are dropped while there is no connection."""
         if self._mqtt:
-            self._mqtt.send(topic, payload)
+            self._mqtt.send_all(messages)
 
     async def close(self) -> None:
-        if self._keeper:
-            self._keeper.cancel()
-            await asyncio.wait([self._keeper])
-        self._hang_up()
+        self._disconnect()
+        if self._reconnector:
+            self._reconnector.cancel()
+            await asyncio.wait([self._reconnector])
 
     async def _connect(self) -> None:
-        mqtt = MqttClient(self._broker, self._hear)
-        await mqtt.open(self._subscriptions)
-        self._mqtt, self._heard_at, self._unanswered_for = mqtt, self._loop.time(), 0.0
+        subscribed = list(self._subscriptions)
+        self._mqtt = await _open_any(self._nodes, subscribed, self._receive, self._after_read)
+        self._received_at, self._unanswered_for = self._loop.time(), 0.0
+        for topic in self._subscriptions[len(subscribed) :]:
+            self._mqtt.add_subscription(topic)
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         if self._mqtt:
-            self._mqtt.hang_up()
+            self._mqtt.abort()
         self._mqtt = None
 
-    def _hear(self, topic: str, payload: bytes) -> None:
-        self._heard_at, self._unanswered_for = self._loop.time(), 0.0
+    def _receive(self, topic: str, payload: bytes) -> None:
+        self._received_at, self._unanswered_for = self._loop.time(), 0.0
         self._deliver(topic, payload)
 
-    async def _keep(self) -> None:
+    async def _stay_connected(self) -> None:
+        pause = RETRY_AFTER
         while True:
-            if self._mqtt:
-                await self._watch(self._mqtt)
-                self._hang_up()
+            if mqtt := self._mqtt:
+                await self._wait_until_lost(mqtt)
+                self._disconnect()
+                self._nodes.sort(key=mqtt.broker.__eq__)
                 self._changed(False)
             try:
                 await self._connect()
             except Problem:
-                await asyncio.sleep(RETRY)
+                # At random, so that the clients of a broker do not all come back at one instant.
+                await asyncio.sleep(pause * random.uniform(0.5, 1))
+                pause = min(pause * 1.3, RETRY_AT_LEAST_EVERY)
             else:
+                pause = RETRY_AFTER
                 self._changed(True)
 
-    async def _watch(self, mqtt: MqttClient) -> None:
-        """Returns when the connection is lost."""
+    async def _wait_until_lost(self, mqtt: MqttClient) -> None:
         step = min(self._quiet, DEAD_AFTER / 2)
         while not await mqtt.wait_lost(step) and self._unanswered_for < DEAD_AFTER:
-            if self._loop.time() - self._heard_at >= self._quiet:
+            if self._loop.time() - self._received_at >= self._quiet:
                 mqtt.send(self._echo, b"")
                 self._unanswered_for += step
+
+
+async def check_broker(broker: Broker, listen_at: Broker | None = None) -> None:
+    """Raises Problem unless the broker lets us in and carries the game's topics.
+
+    With `listen_at`, the test message must arrive there: both are then the same broker.
+    """
+    if not await _echoes(broker, topics.echo(secrets.token_hex(8)), listen_at):
+        raise TopicsDenied(broker)
+
+
+async def carries_dots(broker: Broker) -> bool:
+    """Whether a topic may hold a dot. NATS drops the client, and RabbitMQ rewrites the dot."""
+    with contextlib.suppress(Problem):
+        return await _echoes(broker, topics.echo(f"{secrets.token_hex(8)}.0"))
+    return False
+
+
+async def _echoes(broker: Broker, topic: str, listen_at: Broker | None = None) -> bool:
+    """Whether a message to that topic comes back under the same topic. Raises Problem."""
+    received: list[str] = []
+
+    def receive(topic: str, payload: bytes) -> None:
+        received.append(topic)
+        listener.abort()
+
+    with contextlib.ExitStack() as stack:
+        sender = listener = await _open_any((listen_at or broker).nodes, [topic], receive)
+        stack.callback(listener.abort)
+        if listen_at:
+            sender = await _open_any(broker.nodes, [topic], lambda topic, payload: None)
+            stack.callback(sender.abort)
+        sender.send(topic, b"")
+        await listener.wait_lost(TIMEOUT)
+    return received == [topic]
+
+
+async def _open_any(
+    nodes: list[Broker],
+    subscriptions: list[str],
+    deliver: Callable[[str, bytes], None],
+    after_read: Callable[[], None] = lambda: None,
+) -> MqttClient:
+    async def attempt(node: Broker) -> MqttClient:
+        mqtt = MqttClient(node, deliver, after_read)
+        await mqtt.open(subscriptions)
+        return mqtt
+
+    attempts = [functools.partial(attempt, node) for node in nodes]
+    return await first_success(attempts, NEXT_NODE_AFTER, MqttClient.abort)

@@ -1,80 +1,149 @@
-"""Finding brokers on the LAN with multicast DNS. What is found is a hint, never trusted."""
+"""Announcing and finding brokers on the LAN with multicast DNS.
+
+Anyone can announce anything, so what is found is a hint and is never trusted.
+"""
 
 import asyncio
 import contextlib
-import ipaddress
-from collections.abc import AsyncIterator, Callable
-
-import ifaddr
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import TYPE_CHECKING
 
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.broker import Broker, bracketed
+from mensh_protocol.transport.interfaces import lan_addresses as lan_addresses
+
+if TYPE_CHECKING:
+    from zeroconf import ServiceInfo
+    from zeroconf.asyncio import AsyncZeroconf
 
 SERVICE = "_mensh._tcp.local."
 MAX_HINTS = 32
-
-
-def lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses, the likeliest for a home or an office first."""
-    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-    addresses = [ipaddress.ip_address(ip) for ip in found if isinstance(ip, str)]
-    # Containers and VPNs favour 172.16/12, and 169.254/16 means that DHCP failed.
-    addresses.sort(key=lambda ip: (ip.is_link_local, ip.packed[0] == 172, ip.packed[0] != 192))
-    return [str(ip) for ip in addresses if not ip.is_loopback]
+BROWSE_AFRESH_EVERY = 5.0
+"""zeroconf neither follows interfaces nor keeps asking, so a long search starts it anew."""
+MAX_TXT_VALUE = 240
 
 
 @contextlib.asynccontextmanager
 async def announced(server: str, broker: Broker, addresses: list[str]) -> AsyncIterator[None]:
-    """Tell the LAN of a broker at these addresses of ours, or elsewhere if there are none."""
-    from zeroconf import ServiceInfo
-    from zeroconf.asyncio import AsyncZeroconf
+    """Announces a broker at these addresses of ours, or elsewhere if there are none.
 
-    info = ServiceInfo(
-        SERVICE,
-        f"{server}.{SERVICE}",
-        port=broker.port,
-        properties={"tls": str(int(broker.tls)), "host": "" if addresses else broker.host},
-        server=f"mensh-{server}.local.",
-        parsed_addresses=addresses or lan_addresses(),
-    )
-    async with AsyncZeroconf() as zeroconf:
-        # The name comes from a key, so there is no need to spend a second probing for a clash.
-        await zeroconf.async_register_service(info, cooperating_responders=True)
+    Raises OSError or RuntimeError if multicast cannot be used.
+    """
+    from zeroconf import ServiceInfo
+
+    properties = {"tls": str(int(broker.tls)), "host": "" if addresses else broker.host}
+    if broker.websocket_path:
+        properties["path"] = broker.websocket_path
+    if broker.other_nodes and len(str(broker)) <= MAX_TXT_VALUE:
+        properties["nodes"] = str(broker)
+    async with _responders() as responders:
+        for zeroconf in responders:
+            info = ServiceInfo(
+                SERVICE,
+                f"{server}.{SERVICE}",
+                port=broker.port,
+                properties={key: value[:MAX_TXT_VALUE] for key, value in properties.items()},
+                server=f"mensh-{server}.local.",
+                parsed_addresses=addresses or lan_addresses(),
+            )
+            # The name comes from a key, so there is no need to spend a second probing for a clash.
+            await zeroconf.async_register_service(info, cooperating_responders=True)
         yield
 
 
-@contextlib.asynccontextmanager
-async def browsing(found: Callable[[Broker], None]) -> AsyncIterator[None]:
-    """Call `found` for each address that is announced while the block runs."""
-    from zeroconf import ServiceStateChange
-    from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
+class _LanBrowser:
+    """One search, shared by all in this process who are looking, as a gateway's guests may be."""
 
-    lookups: dict[str, asyncio.Task[None]] = {}
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[Broker], None]] = []
+        self._hints: list[Broker] = []
+        self._task: asyncio.Task[None] | None = None
 
-    async def look_up(name: str) -> None:
-        info = await zeroconf.async_get_service_info(SERVICE, name)
-        if info is None:
-            return
-        scheme = "mqtts" if info.properties.get(b"tls") == b"1" else "mqtt"
-        elsewhere = (info.properties.get(b"host") or b"").decode(errors="replace")
-        for host in [elsewhere] if elsewhere else info.parsed_addresses()[:MAX_HINTS]:
-            with contextlib.suppress(Problem):
-                found(
-                    Broker.parse(f"{scheme}://{f'[{host}]' if ':' in host else host}:{info.port}")
-                )
-
-    def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
-        is_new = name not in lookups and len(lookups) < MAX_HINTS
-        if is_new and state_change is not ServiceStateChange.Removed:
-            lookups[name] = asyncio.create_task(look_up(name))
-
-    async with (
-        AsyncZeroconf() as zeroconf,
-        AsyncServiceBrowser(zeroconf.zeroconf, SERVICE, handlers=[noticed]),
-    ):
+    @contextlib.asynccontextmanager
+    async def browsing(self, found: Callable[[Broker], None]) -> AsyncIterator[None]:
+        """Calls `found`, perhaps repeatedly, for each broker that is announced meanwhile."""
+        self._listeners.append(found)
+        self._task = self._task or asyncio.create_task(self._keep_browsing())
         try:
+            for hint in self._hints:
+                found(hint)
             yield
         finally:
-            for lookup in lookups.values():
-                lookup.cancel()
-            await asyncio.gather(*lookups.values(), return_exceptions=True)
+            self._listeners.remove(found)
+            if not self._listeners and (task := self._task):
+                self._task, self._hints = None, []
+                task.cancel()
+                await asyncio.wait([task])
+
+    async def _keep_browsing(self) -> None:
+        while True:
+            self._hints = []
+            try:
+                await self._browse()
+            except (OSError, RuntimeError):
+                await asyncio.sleep(BROWSE_AFRESH_EVERY)
+
+    async def _browse(self) -> None:
+        from zeroconf import ServiceStateChange, Zeroconf
+        from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo
+
+        lookups: dict[tuple[Zeroconf, str], asyncio.Task[None]] = {}
+
+        async def look_up(zeroconf: Zeroconf, name: str) -> None:
+            info = AsyncServiceInfo(SERVICE, name)
+            if await info.async_request(zeroconf, BROWSE_AFRESH_EVERY * 1000):
+                for hint in _brokers_in(info):
+                    self._report(hint)
+
+        def noticed(zeroconf: Zeroconf, name: str, state_change: object, **_: object) -> None:
+            earlier = lookups.get((zeroconf, name))
+            has_room = earlier.done() if earlier else len(lookups) < 2 * MAX_HINTS
+            if has_room and state_change is not ServiceStateChange.Removed:
+                lookups[zeroconf, name] = asyncio.create_task(look_up(zeroconf, name))
+
+        async with _responders() as responders, contextlib.AsyncExitStack() as stack:
+            for responder in responders:
+                browser = AsyncServiceBrowser(responder.zeroconf, SERVICE, handlers=[noticed])
+                await stack.enter_async_context(browser)
+            try:
+                await asyncio.sleep(BROWSE_AFRESH_EVERY)
+            finally:
+                for lookup in lookups.values():
+                    lookup.cancel()
+                await asyncio.gather(*lookups.values(), return_exceptions=True)
+
+    def _report(self, hint: Broker) -> None:
+        if hint not in self._hints and len(self._hints) < 4 * MAX_HINTS:
+            self._hints.append(hint)
+            for listener in list(self._listeners):
+                listener(hint)
+
+
+browsing = _LanBrowser().browsing
+
+
+def _brokers_in(info: "ServiceInfo") -> Iterator[Broker]:
+    def text(key: bytes) -> str:
+        return (info.properties.get(key) or b"").decode(errors="replace")
+
+    scheme = ("ws" if text(b"path") else "mqtt") + ("s" if text(b"tls") == "1" else "")
+    hosts = [text(b"host")] if text(b"host") else info.parsed_addresses()[:MAX_HINTS]
+    urls = [f"{scheme}://{bracketed(host)}:{info.port}{text(b'path')}" for host in hosts]
+    for url in [text(b"nodes")] if text(b"nodes") else urls:
+        with contextlib.suppress(Problem):
+            yield Broker.parse(url).without_credentials()
+
+
+@contextlib.asynccontextmanager
+async def _responders() -> AsyncIterator[list["AsyncZeroconf"]]:
+    """One for IPv4 and, where it works, one for IPv6: a socket for both fails on some systems."""
+    from zeroconf import IPVersion
+    from zeroconf.asyncio import AsyncZeroconf
+
+    async with contextlib.AsyncExitStack() as stack:
+        responders = [await stack.enter_async_context(AsyncZeroconf(ip_version=IPVersion.V4Only))]
+        if any(":" in address for address in lan_addresses()):
+            with contextlib.suppress(OSError, RuntimeError):
+                ipv6 = AsyncZeroconf(ip_version=IPVersion.V6Only)
+                responders.append(await stack.enter_async_context(ipv6))
+        yield responders

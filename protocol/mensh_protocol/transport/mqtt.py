@@ -1,141 +1,271 @@
-"""One connection to a broker: aiomqtt, less its queues."""
+"""One connection to one broker node: the adapter around aiomqtt and paho-mqtt.
+
+This is the only module that uses their private members. Both are pinned to a minor version, and
+tests/protocol/transport/test_mqtt.py exercises each use. They are needed to:
+
+- connect without holding a thread, so that dead addresses neither queue up nor delay an exit;
+- write a batch of messages at once, and read many with one system call;
+- bypass aiomqtt's queue and tasks, which cost two turns of the event loop for each message;
+- disconnect at once from a broker that has frozen.
+"""
 
 import asyncio
 import contextlib
+import errno
+import functools
+import io
 import logging
+import os
 import secrets
 import socket
 import ssl
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import aiomqtt
+from paho.mqtt.client import WebsocketConnectionError
 
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import cause_of
+from mensh_protocol.transport.attempts import first_success
 from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.errors import BrokerUnreachable, LoginRefused, TopicsDenied
+from mensh_protocol.transport.packets import publish_packet
 
 TIMEOUT = 3.0
 KEEPALIVE = 20
-MAX_UNSENT = 20_000
-"""Messages that may wait for a broker that has stopped reading. Later ones are dropped."""
+MAX_UNSENT = 8_000_000
+"""Bytes that may wait for a broker that has stopped reading. Later messages are dropped."""
+READ_SIZE = 8192
+NEXT_ADDRESS_AFTER = 0.25
 
 _SILENT = logging.getLogger("mensh.mqtt")
 _SILENT.disabled = True
 
 
-class BrokerUnreachable(Problem):
-    """No connection could be made, as opposed to one that was turned down."""
+class _BufferedSocket(socket.socket):
+    """Saves system calls: paho reads a packet's header byte by byte."""
+
+    def __init__(self, connected: socket.socket) -> None:
+        super().__init__(fileno=connected.detach())
+        self._buffer, self._size = io.BytesIO(), 0
+
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        if data := self._buffer.read(size):
+            return data
+        data = super().recv(READ_SIZE)
+        self._buffer, self._size = io.BytesIO(data), len(data)
+        return self._buffer.read(size)
+
+    def pending(self) -> int:
+        return self._size - self._buffer.tell()
 
 
 class MqttClient(aiomqtt.Client):
     """Good for one connection: a reused client would publish what timed out on the last.
 
-    Each message goes straight to `deliver` and each publish straight to the socket. That keeps
-    memory bounded under a flood, and saves two trips round the event loop for every message.
+    `deliver` is called with the topic and the payload of each message, and `after_read` once all
+    the messages that arrived together have been delivered.
     """
 
-    def __init__(self, broker: Broker, deliver: Callable[[str, bytes], None]) -> None:
+    def __init__(
+        self,
+        broker: Broker,
+        deliver: Callable[[str, bytes], None],
+        after_read: Callable[[], None] = lambda: None,
+    ) -> None:
         super().__init__(
             broker.host,
             broker.port,
             username=broker.user,
             password=broker.password,
             identifier=f"mensh-{secrets.token_hex(8)}",
-            tls_context=_tls_context(broker),
+            tls_context=_tls_context(broker.ca) if broker.tls else None,
+            transport="websockets" if broker.websocket_path else "tcp",
+            websocket_path=broker.websocket_path,
             timeout=TIMEOUT,
             keepalive=KEEPALIVE,
             logger=_SILENT,
-            socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
         )
-        self._broker = broker
+        self.broker = broker
         self._deliver = deliver
+        self._after_read = after_read
+        self._received: list[tuple[str, bytes]] = []
         self._unsent = 0
+        self._is_aborted = False
         self._client.disable_logger()
         self._client.connect_timeout = TIMEOUT
 
     async def open(self, topics: Iterable[str]) -> None:
+        """Connects and subscribes. Raises Problem."""
         try:
-            await self.__aenter__()
-            await self.subscribe([(topic, 0) for topic in topics])
+            await self._connect()
+            answers = await self.subscribe([(topic, 0) for topic in topics])
+            if any(getattr(answer, "is_failure", False) for answer in answers):
+                raise TopicsDenied(self.broker)
         except aiomqtt.MqttError as error:
-            self.hang_up()
-            raise _explain(self._broker, error) from None
-        except asyncio.CancelledError:
-            self.hang_up()
+            self.abort()
+            raise _explain(self.broker, error) from None
+        except BaseException:
+            self.abort()
             raise
 
+    def add_subscription(self, topic: str) -> None:
+        """Subscribes without waiting for the broker's answer."""
+        self._client.subscribe(topic)
+
     def send(self, topic: str, payload: bytes) -> None:
-        """Publish at QoS 0. The protocol above mends every loss, so none is reported."""
+        self.send_all([(topic, payload)])
+
+    def send_all(self, messages: Iterable[tuple[str, bytes]]) -> None:
+        """Publishes at QoS 0, in one write. The protocol repairs losses, so none is reported."""
         paho = self._client
+        data = b"".join([publish_packet(topic.encode(), payload) for topic, payload in messages])
+        if not data or (sock := paho.socket()) is None:
+            return
         if paho.want_write():
-            self._unsent += 1
+            self._unsent += len(data)
             if self._unsent < MAX_UNSENT:
-                paho.publish(topic, payload)
+                paho._packet_queue(0, data, 0, 0)
             return
         self._unsent = 0
         # With no such callback paho writes at once, and leaves only the remainder queued.
         paho.on_socket_register_write = None
-        paho.publish(topic, payload)
+        paho._packet_queue(0, data, 0, 0)
         paho.on_socket_register_write = self._on_socket_register_write
-        if paho.want_write() and (sock := paho.socket()):
+        if paho.want_write() and paho.socket():
             self._on_socket_register_write(paho, None, sock)
 
     async def wait_lost(self, seconds: float) -> bool:
+        """Returns whether the connection has ended, after at most that long."""
         await asyncio.wait([self._disconnected], timeout=seconds)
         return self._disconnected.done()
 
-    def hang_up(self) -> None:
-        """At once, without waiting on a broker that may be frozen."""
-        if (sock := self._client.socket()) and isinstance(sock, socket.socket):
+    def abort(self) -> None:
+        """Disconnects at once, without waiting on a broker that may be frozen."""
+        self._is_aborted = True
+        if sock := self._client.socket():
             with contextlib.suppress(OSError):
-                sock.shutdown(socket.SHUT_RDWR)
+                _shut_down(sock.fileno())
         for outcome in (self._connected, self._disconnected):
             if not outcome.cancel() and not outcome.cancelled():
                 outcome.exception()
 
+    hang_up = abort
+
+    async def _connect(self) -> None:
+        broker = self.broker
+        try:
+            sock = await _connect_tcp(broker.host, broker.port)
+            handle = sock.dup()
+        except OSError as error:
+            raise BrokerUnreachable(broker, cause_of(error)) from None
+        if broker.scheme == "mqtt":
+            sock = _BufferedSocket(sock)
+        # The TLS and WebSocket handshakes run in a thread, which only a shutdown can interrupt.
+        with handle:
+            sock.settimeout(TIMEOUT)
+            setattr(self._client, "_create_socket_connection", lambda: sock)  # noqa: B010
+            try:
+                await self.__aenter__()
+            except BaseException:
+                with contextlib.suppress(OSError):
+                    handle.shutdown(socket.SHUT_RDWR)
+                raise
+        if connected := self._client.socket():
+            self._loop.add_reader(connected.fileno(), self._read)
+
+    def _on_disconnect(self, *details: Any, **more: Any) -> None:
+        """aiomqtt would wait out its timeout for an answer that can no longer come."""
+        if self._is_aborted:
+            return
+        super()._on_disconnect(*details, **more)
+        for answer in (self._connected, *self._pending_subscribes.values()):
+            if not answer.done():
+                answer.set_exception(aiomqtt.MqttError("disconnected"))
+
+    def _read(self) -> None:
+        """Replaces aiomqtt's reader, to deliver at once and yet outside paho's callbacks."""
+        paho = self._client
+        try:
+            while not paho.loop_read() and (sock := paho.socket()) and sock.pending():  # type: ignore[union-attr]
+                pass
+        except Exception:
+            self.abort()
+        if self._received:
+            messages, self._received = self._received, []
+            for topic, payload in messages:
+                if not self._is_aborted:
+                    self._deliver(topic, payload)
+            self._after_read()
+
     def _on_message(self, client: Any, userdata: Any, message: Any) -> None:
         with contextlib.suppress(UnicodeDecodeError):
-            self._loop.call_soon(self._deliver, message.topic, message.payload)
+            self._received.append((message.topic, message.payload))
 
 
-def _tls_context(broker: Broker) -> ssl.SSLContext | None:
-    if not broker.tls:
-        return None
+async def _connect_tcp(host: str, port: int) -> socket.socket:
+    """Tries each of the host's addresses. Raises OSError."""
+    loop = asyncio.get_running_loop()
     try:
-        return ssl.create_default_context(cafile=broker.ca)
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
+    except socket.gaierror:
+        found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+
+    async def attempt(family: int, address: Any) -> socket.socket:
+        sock = socket.socket(family)
+        try:
+            sock.setblocking(False)
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            await asyncio.wait_for(loop.sock_connect(sock, address), TIMEOUT)
+        except BaseException as error:
+            sock.close()
+            if isinstance(error, OSError):
+                raise OSError(os.strerror(error.errno or errno.ETIMEDOUT)) from None
+            raise
+        return sock
+
+    attempts = [functools.partial(attempt, family, address) for family, *_, address in found]
+    return await first_success(attempts, NEXT_ADDRESS_AFTER, socket.socket.close)
+
+
+def _shut_down(descriptor: int) -> None:
+    """paho then reads the end of the stream, and closes the socket in its own way."""
+    borrowed = socket.socket(fileno=descriptor)
+    try:
+        borrowed.shutdown(socket.SHUT_RDWR)
+    finally:
+        borrowed.detach()
+
+
+@functools.cache
+def _tls_context(authority: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=authority)
     except OSError as error:
         template = N_("Cannot use {path} as a certificate authority: {cause}.")
-        raise Problem(template, path=broker.ca, cause=cause_of(error)) from None
+        raise Problem(template, path=authority, cause=cause_of(error)) from None
 
 
 def _explain(broker: Broker, error: aiomqtt.MqttError) -> Problem:
     cause = error.__context__
     if isinstance(error, aiomqtt.exceptions.MqttConnectError):
-        template = N_(
-            "The broker at {broker} turned us down ({cause}); "
-            "check --broker-user and the password in MENSH_BROKER_PASSWORD."
-        )
-        return Problem(template, broker=broker, cause=error.rc)
+        return LoginRefused(broker, str(error.rc))
     if isinstance(cause, ssl.SSLCertVerificationError):
         template = N_(
             "The certificate of the broker at {broker} is not trusted ({cause}); "
             "give its authority with --broker-ca."
         )
         return Problem(template, broker=broker, cause=cause.verify_message.rstrip("."))
-    is_silent = isinstance(cause, TimeoutError) and str(error) == "Operation timed out"
-    if is_silent or not isinstance(cause, OSError) or _was_cut_off(cause):
+    if isinstance(cause, WebsocketConnectionError):
+        template = N_(
+            "Something listens at {broker} but does not offer MQTT over WebSocket; "
+            "check the port and the path, and whether it needs wss://."
+        )
+    else:
         template = N_(
             "Something listens at {broker} but does not answer as an MQTT broker; "
             "check the port, and whether it needs mqtts://."
         )
-        return Problem(template, broker=broker)
-    template = N_(
-        "Cannot reach a broker at {broker} ({cause}); "
-        "check the address, and that mensh-server is running there."
-    )
-    return BrokerUnreachable(template, broker=broker, cause=cause_of(cause))
-
-
-def _was_cut_off(error: OSError) -> bool:
-    return isinstance(error, ssl.SSLError | ConnectionResetError)
+    return Problem(template, broker=broker)

@@ -1,11 +1,14 @@
-"""Coming back at the deadline of something that has no clock of its own."""
+"""A timer for code that reports its next deadline and has no clock of its own."""
 
 import asyncio
 from collections.abc import Callable
 
 
 class DeadlineTimer:
-    """It only ever moves earlier: waking too soon is harmless, and spares a timer a message."""
+    """Calls `tick` at the earliest deadline given.
+
+    It never moves later: waking too soon is harmless, and saves a new timer for each message.
+    """
 
     def __init__(self, tick: Callable[[], None]) -> None:
         self._tick = tick

@@ -1,0 +1,16 @@
+"""Failures to connect that a front end can turn into a question. No I/O."""
+
+from mensh_client.connect.server_info import ServerInfo
+from mensh_protocol.support.errors import N_, Problem
+
+
+class NewServerKey(Problem):
+    """A server has a known name and an unknown key. To go on, `Connector.trust` it."""
+
+    def __init__(self, server: ServerInfo) -> None:
+        template = N_(
+            "The server “{server}” has a different key than last time, so it may be an "
+            "impostor; if its owner says that the id is {id}, add --trust-new-key."
+        )
+        super().__init__(template, server=server.name, id=server.id)
+        self.server = server
