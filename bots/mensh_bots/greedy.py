@@ -1,10 +1,10 @@
-"""The plain way to play: lower my sum, raise the leader's, and look no further ahead."""
+"""The greedy strategy: lower my sum, raise the leader's, and look no further ahead."""
 
 from dataclasses import dataclass
 from random import Random
 
-from mensh_bots.memory import Memory, mean_points
-from mensh_bots.shortlist import HAND_IN_MIND, hands_of, in_turn, moves_among
+from mensh_bots.memory import FadingMemory, mean_points
+from mensh_bots.shortlist import SHORTLIST_SIZE, hands_of, interleaved, moves_among
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import KNOCK_LIMIT, Card
@@ -13,8 +13,11 @@ from mensh_protocol.game.round import Round
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class GreedyStyle:
+    """The settings of a greedy player. The defaults make no mistakes."""
+
     knocks_at: float = KNOCK_LIMIT
+    """It knocks when it expects its sum to be this or less."""
     patience: int | None = None
     """After this many laps each lap raises `knocks_at` by a point, so that no round drags."""
     curiosity: float = 0.0
@@ -24,12 +27,14 @@ class Habits:
     snaps_others: bool = True
 
 
-class Greedy:
-    def __init__(self, seat: int, memory: Memory, habits: Habits, rng: Random) -> None:
+class GreedyStrategy:
+    """A `Strategy` that takes the move with the greatest immediate gain in points."""
+
+    def __init__(self, seat: int, memory: FadingMemory, style: GreedyStyle, rng: Random) -> None:
         self.view = memory.view
         self._seat = seat
         self._memory = memory
-        self._habits = habits
+        self._style = style
         self._rng = rng
         self._points: dict[Card, float] = {}
         self._sums: list[float] = []
@@ -46,27 +51,27 @@ class Greedy:
         round = self._round
         matches = [card for card in round.targets() if self.view.face(card) == round.top]
         mine = [card for card in matches if card[0] == self._seat]
-        return next(iter(mine or matches if self._habits.snaps_others else mine), None)
+        return next(iter(mine or matches if self._style.snaps_others else mine), None)
 
     def choose(self) -> mv.RoundMove:
         round = self._round
         self._estimate(round)
-        cards = [card for hand in hands_of(round) for card in self._notable(hand)]
+        cards = [card for hand in hands_of(round) for card in self._shortlist(hand)]
         owed = moves_among(self.view.table, self._seat, cards)
         aims = round.step not in (Step.DRAW, Step.PLAY) or self._seat in round.debts
-        if aims and self._rng.random() < self._habits.carelessness:
+        if aims and self._rng.random() < self._style.carelessness:
             return self._rng.choice(owed)
         return max(owed, key=self._gain)
 
-    def _notable(self, hand: list[Card]) -> list[Card]:
-        if len(hand) <= HAND_IN_MIND:
+    def _shortlist(self, hand: list[Card]) -> list[Card]:
+        if len(hand) <= SHORTLIST_SIZE:
             return hand
         points, face = self._points, self.view.face
         orders = points.__getitem__, lambda card: -points[card], lambda card: bool(face(card))
-        return in_turn(hand, *orders)[:HAND_IN_MIND]
+        return interleaved(hand, *orders)[:SHORTLIST_SIZE]
 
     def _estimate(self, round: Round) -> None:
-        unknown = mean_points(round.options.deck)
+        unknown = mean_points(round.rules.deck)
         self._points, self._sums = {}, [0.0] * round.seats
         for card in round.tags:
             points = self._memory.points(round, card)
@@ -74,7 +79,7 @@ class Greedy:
             self._sums[card[0]] += self._points[card]
 
     def _gain(self, move: mv.RoundMove) -> float:
-        """Roughly in points. Drawing, discarding, keeping and skipping are worth nothing."""
+        """Return the move's rough worth in points. Draw, discard, keep and skip are worth 0."""
         me = self._seat
         match move:
             case mv.Swap((a, b)):
@@ -83,22 +88,23 @@ class Greedy:
             case mv.Knock():
                 return 1 if self._sums[me] <= self._knock_limit() else -1
             case mv.Replace(slot) if self.view.holding:
-                drawn = self._round.options.deck[self.view.holding].points
-                curiosity = 0 if self.view.face((me, slot)) else self._habits.curiosity
+                drawn = self._round.rules.deck[self.view.holding].points
+                curiosity = 0 if self.view.face((me, slot)) else self._style.curiosity
                 return self._points[me, slot] + curiosity - drawn
             case mv.Give(slot):
                 return self._points[me, slot]
             case mv.AddTo(seat):
                 return -self._stake(seat)
             case mv.Look(card):
-                return self._interest(card)
+                return self._look_priority(card)
         return 0
 
     def _stake(self, seat: int) -> float:
-        """What it is worth to me when that seat loses a point: the lower a rival, the worse."""
+        """Return my gain when that seat sheds a point. A low rival costs me the most."""
         return 1 if seat == self._seat else -1 / (2 + max(self._sums[seat], 0) / KNOCK_LIMIT)
 
-    def _interest(self, card: Card) -> float:
+    def _look_priority(self, card: Card) -> float:
+        """Return a rank for looking at the card: the highest is chosen."""
         round, is_mine = self._round, card[0] == self._seat
         is_new = self.view.face(card) is None
         if round.power[-1] not in (Step.SWAP_LOOKED, Step.SWAP_OR_KEEP):
@@ -109,5 +115,5 @@ class Greedy:
         return 1000 * (1 + (is_mine == wants_mine)) + promise + is_new
 
     def _knock_limit(self) -> float:
-        habits, laps = self._habits, self._round.turns // self._round.seats
-        return habits.knocks_at + (0 if habits.patience is None else max(0, laps - habits.patience))
+        style, laps = self._style, self._round.turns // self._round.seats
+        return style.knocks_at + (0 if style.patience is None else max(0, laps - style.patience))

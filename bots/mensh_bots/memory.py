@@ -1,4 +1,4 @@
-"""A memory like a person's: faces fade to a rough idea, and now and then get muddled."""
+"""An imperfect memory: a bot forgets faces, and sometimes remembers them wrongly."""
 
 from dataclasses import dataclass
 from random import Random
@@ -10,53 +10,55 @@ from mensh_protocol.game.seat_view import SeatView
 
 
 @dataclass(frozen=True, slots=True)
-class Lapses:
-    """Chances that are rolled for each remembered card, once in each lap of the table."""
+class Forgetfulness:
+    """The chance of forgetting each remembered card, applied at the start of the bot's turn."""
 
     own: float = 0.0
     others: float = 0.0
-    muddle: float = 0.0
-    """The share of lapses that leave a neighbouring face behind, and so lead to wrong snaps."""
-    blur: float = 0.0
+    misremembered: float = 0.0
+    """The share of forgotten cards that are taken for a neighbouring face instead."""
+    points_error: float = 0.0
     """How far off, in points, the rough idea of a forgotten card usually is."""
 
 
 def mean_points(deck: Deck) -> float:
+    """Return the points of the deck's average card."""
     return sum(kind.count * kind.points for kind in deck.values()) / deck_size(deck)
 
 
-class Memory:
-    """Keyed by tag, so what is remembered or half remembered of a card moves with it."""
+class FadingMemory:
+    """What one seat remembers. It is keyed by tag, so it follows a card that moves."""
 
-    def __init__(self, seat: int, lapses: Lapses, rng: Random) -> None:
+    def __init__(self, seat: int, forgetfulness: Forgetfulness, rng: Random) -> None:
         self.view = SeatView()
         self._seat = seat
-        self._lapses = lapses
+        self._forgetfulness = forgetfulness
         self._rng = rng
         self._rough_points: dict[int, float] = {}
 
     def observe(self, happened: ev.Happened) -> None:
         self.view.observe(happened)
         round = self.view.table.round
-        if happened.event == ev.Turn(self._seat) and round and not round.options.memory_aid:
+        has_aid = self.view.table.room.has_memory_aid(self._seat)
+        if happened.event == ev.Turn(self._seat) and round and not has_aid:
             self._fade(round)
 
     def points(self, round: Round, card: Card) -> float | None:
-        """What the card seems to be worth, or None if nothing of it is remembered."""
+        """Return what the card seems to be worth, or None if nothing of it is remembered."""
         face = self.view.face(card)
-        return round.options.deck[face].points if face else self._rough_points.get(round.tags[card])
+        return round.rules.deck[face].points if face else self._rough_points.get(round.tags[card])
 
     def _fade(self, round: Round) -> None:
-        lapses, deck, known = self._lapses, round.options.deck, self.view.known
+        rates, deck, known = self._forgetfulness, round.rules.deck, self.view.known
         for (owner, _), tag in round.tags.items():
-            chance = lapses.own if owner == self._seat else lapses.others
+            chance = rates.own if owner == self._seat else rates.others
             if tag not in known or self._rng.random() >= chance:
                 continue
             face = known.pop(tag)
-            if self._rng.random() < lapses.muddle:
+            if self._rng.random() < rates.misremembered:
                 known[tag] = self._neighbour(face, deck)
             elif owner == self._seat:
-                self._rough_points[tag] = self._rng.gauss(deck[face].points, lapses.blur)
+                self._rough_points[tag] = self._rng.gauss(deck[face].points, rates.points_error)
 
     def _neighbour(self, face: Face, deck: Deck) -> Face:
         near = [other for other in deck if abs(FACES.index(other) - FACES.index(face)) == 1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mensh_bots.expert.tells import Reader
+from mensh_bots.expert.inference import BeliefTracker
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import bare
 from tests.bots.rounds import deck_of, told
@@ -13,17 +13,17 @@ def move_in(game):
     return bare(told("expert", game, 0).plan().move)
 
 
-def guess_at(game, card):
-    reader = Reader(0)
+def estimate_of(game, card):
+    tracker = BeliefTracker(0)
     for happened in game.round_log(0):
-        reader.observe(happened)
-    return reader.beliefs.guess(game.round.tags[card])
+        tracker.observe(happened)
+    return tracker.beliefs.estimate(game.round.tags[card])
 
 
 def test_it_counts_the_cards_that_it_has_seen():
     game = deal("1 1 2 2", "2 2 2 2", deck="1", custom_deck=deck_of(n1=4, n2=26))
-    assert guess_at(game, (0, 2)).odds["1"] == pytest.approx(2 / 28)
-    assert guess_at(game.play(0, draw, discard), (0, 2)).odds["1"] == pytest.approx(1 / 27)
+    assert estimate_of(game, (0, 2)).odds["1"] == pytest.approx(2 / 28)
+    assert estimate_of(game.play(0, draw, discard), (0, 2)).odds["1"] == pytest.approx(1 / 27)
 
 
 def test_it_snaps_an_unseen_card_when_counting_leaves_one_face():
@@ -34,18 +34,18 @@ def test_it_snaps_an_unseen_card_when_counting_leaves_one_face():
 def test_a_card_that_a_rival_kept_is_thought_low():
     game = deal("1 2 3 4", "5 5 5 5", deck="3 1").play(0, draw, discard)
     game.play(1, draw, replace(0))
-    assert guess_at(game, (1, 0)).points < 4 < 6 < guess_at(game, (1, 3)).points
+    assert estimate_of(game, (1, 0)).points < 4 < 6 < estimate_of(game, (1, 3)).points
 
 
 def test_a_rival_who_throws_a_low_card_away_is_thought_to_hold_lower_ones():
     game = deal("9 9 9 9", "1 1 5 5", deck="5 3").play(0, draw, discard)
-    before = guess_at(game, (1, 0)).points
-    assert guess_at(game.play(1, draw, discard), (1, 0)).points < before - 2
+    before = estimate_of(game, (1, 0)).points
+    assert estimate_of(game.play(1, draw, discard), (1, 0)).points < before - 2
 
 
 def test_a_rival_who_lets_a_discard_go_by_is_thought_not_to_hold_it():
     game = deal("9 9 9 9", "1 1 1 1", deck="5 8").play(0, draw, discard).play(1, draw, discard)
-    assert guess_at(game, (1, 0)).odds["5"] < guess_at(game, (1, 3)).odds["5"] / 5
+    assert estimate_of(game, (1, 0)).odds["5"] < estimate_of(game, (1, 3)).odds["5"] / 5
 
 
 def knowing_its_hand(mine, theirs, then="", **options):

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.bot_timing import decision_times
 from mensh_bots.levels import make_bot
-from mensh_bots.shortlist import HAND_IN_MIND
+from mensh_bots.shortlist import SHORTLIST_SIZE
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
@@ -57,7 +57,7 @@ def test_a_stand_in_has_a_legal_plan_whatever_its_seat_did_before(level):
                 bot.observe(record.seen_by("id-0"))
             assert bot.plan() == bot.plan()
             largest_hand = max(largest_hand, len(game.round.slots(0)))
-    assert largest_hand > HAND_IN_MIND
+    assert largest_hand > SHORTLIST_SIZE
 
 
 @cache
@@ -82,7 +82,7 @@ def test_each_level_is_quicker_than_the_one_below():
 
 @pytest.mark.parametrize("players", ["regular,novice", "expert,regular", "expert,baseline"])
 def test_the_better_player_wins_even_at_equal_reactions(players):
-    entrants = tuple(entrant.at_even_tempo() for entrant in parse_entrants(players))
+    entrants = tuple(entrant.with_even_timing() for entrant in parse_entrants(players))
     better, _ = Contest(entrants, 50, seed=1, options=Options()).play(1, lambda _: None)
     assert better.win_rate_interval[0] > 0.5
 

@@ -2,17 +2,17 @@ from random import Random
 
 import pytest
 
-from mensh_bots.memory import Lapses, Memory
+from mensh_bots.memory import FadingMemory, Forgetfulness
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.room import LEVELS
 from tests.bots.rounds import told
 from tests.pictures import deal, discard, draw, swap
 
-FORGETS_ALL = Lapses(own=1, others=1)
+FORGETS_ALL = Forgetfulness(own=1, others=1)
 
 
-def memory_of(game, lapses):
-    memory = Memory(0, lapses, Random(0))
+def memory_of(game, forgetfulness):
+    memory = FadingMemory(0, forgetfulness, Random(0))
     for happened in game.round_log(0):
         memory.observe(happened)
     return memory
@@ -44,8 +44,8 @@ def test_a_rough_idea_of_a_forgotten_card_moves_with_it():
     assert memory.points(game.round, (0, 0)) is None
 
 
-def test_a_muddle_leaves_a_neighbouring_face():
-    memory = memory_of(deal("4 9 1 1", "2 2 2 2"), Lapses(own=1, muddle=1))
+def test_a_misremembered_card_is_taken_for_a_neighbouring_face():
+    memory = memory_of(deal("4 9 1 1", "2 2 2 2"), Forgetfulness(own=1, misremembered=1))
     assert memory.view.face((0, 0)) in ("3", "5")
 
 

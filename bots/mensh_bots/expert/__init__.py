@@ -1,1 +1,1 @@
-"""The expert: what it believes, how it rates a position, and how far it looks ahead."""
+"""The expert: card counting, a position evaluator and a short search. The coach uses them too."""

@@ -3,31 +3,40 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mensh_bots.expert.position import Guess, Odds
+from mensh_bots.expert.position import CardEstimate, Odds
 from mensh_protocol.game.cards import Face
-from mensh_protocol.game.powers import POWERS
+from mensh_protocol.game.powers import Step
 from mensh_protocol.game.round import Round
 
-FAINTEST = 0.004
+MIN_LIKELIHOOD = 0.004
 """No inference rules a face out: people forget, bluff and blunder."""
 BANDS = 3
-SWAPPING_FACES = [face for face, steps in POWERS.items() if steps[-1].name.startswith("SWAP")]
+"""The faces that a look may show are grouped into this many ranges of points."""
+SWAP_STEPS = (Step.SWAP_BLIND, Step.SWAP_LOOKED, Step.SWAP_OR_KEEP)
 
 
 class Beliefs:
-    """By tag. The odds of a face are its unseen copies times how well it fits the evidence."""
+    """The odds of every card's face, and the seats that have seen it, keyed by the card's tag.
+
+    The odds of a face are its unseen copies times its likelihood given the rivals' moves.
+    """
 
     def __init__(self, round: Round, known: dict[int, Face]) -> None:
         self.round = round
         self.known = known
-        self.points = {face: kind.points for face, kind in round.options.deck.items()}
+        self.points = {face: kind.points for face, kind in round.rules.deck.items()}
         self.seen_by: dict[int, frozenset[int]] = {}
-        self._fits: dict[int, Odds] = {}
+        self._likelihoods: dict[int, Odds] = {}
         self._unseen: Odds | None = None
+        self._estimates: dict[int, CardEstimate] = {}
+        powers = round.rules.powers
+        self._swap_faces = [face for face, steps in powers.items() if steps[-1] in SWAP_STEPS]
+        self._zero_faces = [face for face, steps in powers.items() if steps[-1] is Step.ADD]
 
     def recount(self) -> None:
-        """Call it when a face has come to light or gone back into the deck."""
+        """Discard the card count. Call this when a face is shown or goes back into the deck."""
         self._unseen = None
+        self._estimates.clear()
 
     @property
     def unseen(self) -> Odds:
@@ -36,42 +45,53 @@ class Beliefs:
             round = self.round
             in_play = (*round.tags.values(), round.drawn)
             gone = Counter(round.pile + [self.known[tag] for tag in in_play if tag in self.known])
-            left = {face: kind.count - gone[face] for face, kind in round.options.deck.items()}
+            left = {face: kind.count - gone[face] for face, kind in round.rules.deck.items()}
             left = {face: count for face, count in left.items() if count > 0}
             self._unseen = _normalised(left or dict.fromkeys(self.points, 1))
         return self._unseen
 
     def odds(self, tag: int) -> Odds:
+        """Return the chance of each face that the card may have."""
         if tag in self.known:
             return {self.known[tag]: 1.0}
-        if fit := self._fits.get(tag):
+        if fit := self._likelihoods.get(tag):
             return _normalised({face: share * fit[face] for face, share in self.unseen.items()})
         return self.unseen
 
-    def weigh(self, tag: int, likelihood: Odds) -> None:
-        """Bayes' rule, given how likely each face makes what happened. One left out counts 1."""
+    def update(self, tag: int, likelihood: Odds) -> None:
+        """Apply Bayes' rule to a card, given each face's likelihood. A missing face counts 1."""
         if tag not in self.known:
-            before = self._fits.get(tag, {})
+            self._estimates.pop(tag, None)
+            before = self._likelihoods.get(tag, {})
             fit = {face: before.get(face, 1) * likelihood.get(face, 1) for face in self.points}
             top = max(fit.values())
-            self._fits[tag] = {face: max(share / top, FAINTEST) for face, share in fit.items()}
+            self._likelihoods[tag] = {
+                face: max(share / top, MIN_LIKELIHOOD) for face, share in fit.items()
+            }
 
-    def verifier(self, tag: int, *seats: int) -> None:
+    def mark_seen(self, tag: int, *seats: int) -> None:
+        """Record that these seats have seen the card."""
+        self._estimates.pop(tag, None)
         self.seen_by[tag] = self.seen_by.get(tag, frozenset()).union(seats)
 
     def has_seen(self, seat: int, tag: int) -> bool:
         return seat in self.seen_by.get(tag, ())
 
     def drop(self, tag: int) -> None:
-        """The card has left the table."""
+        """Forget a card that has left the table."""
         self.seen_by.pop(tag, None)
-        self._fits.pop(tag, None)
+        self._likelihoods.pop(tag, None)
         self.known.pop(tag, None)
 
-    def guess(self, tag: int) -> Guess:
-        return self.imagine(self.odds(tag), self.seen_by.get(tag, frozenset()))
+    def estimate(self, tag: int) -> CardEstimate:
+        """Return all that is believed about the card."""
+        if tag not in self._estimates:
+            seen_by = self.seen_by.get(tag, frozenset())
+            self._estimates[tag] = self.estimate_from(self.odds(tag), seen_by)
+        return self._estimates[tag]
 
-    def imagine(self, odds: Odds, seen_by: frozenset[int]) -> Guess:
+    def estimate_from(self, odds: Odds, seen_by: frozenset[int]) -> CardEstimate:
+        """Return the estimate of a card that has these odds."""
         mean = square = match_chance = 0.0
         unseen = self.unseen
         for face, share in odds.items():
@@ -80,12 +100,15 @@ class Beliefs:
             square += share * points * points
             match_chance += share * unseen.get(face, 0)
         certain = next(iter(odds)) if len(odds) == 1 else None
-        swap_chance = sum([odds.get(face, 0) for face in SWAPPING_FACES])
+        swap_chance = sum([odds.get(face, 0) for face in self._swap_faces])
+        zero_chance = sum([odds.get(face, 0) for face in self._zero_faces])
         variance = max(square - mean * mean, 0)
-        return Guess(odds, mean, variance, match_chance, swap_chance, seen_by, certain)
+        return CardEstimate(
+            odds, mean, variance, match_chance, swap_chance, zero_chance, seen_by, certain
+        )
 
-    def sightings(self, card: Guess, seat: int) -> Iterator[tuple[float, Guess]]:
-        """What a look may show, with its chance: the pile's face, or a low, middle or high one."""
+    def look_outcomes(self, card: CardEstimate, seat: int) -> Iterator[tuple[float, CardEstimate]]:
+        """Yield what a look may show, with its chance: the pile's face, or one of `BANDS`."""
         bands: dict[int | None, Odds] = {}
         below = 0.0
         for face in sorted(card.odds, key=self.points.__getitem__):
@@ -96,7 +119,7 @@ class Beliefs:
         for odds in bands.values():
             yield (
                 sum(odds.values()),
-                self.imagine(_normalised(odds), card.seen_by).glimpsed_by(seat),
+                self.estimate_from(_normalised(odds), card.seen_by).looked_at_by(seat),
             )
 
 

@@ -1,4 +1,4 @@
-"""A table as the expert imagines it: hands of guesses, and the ways in which they change."""
+"""The table as the expert models it: hands of estimated cards, and the changes to them."""
 
 from dataclasses import dataclass
 from operator import attrgetter
@@ -10,61 +10,67 @@ Odds: TypeAlias = dict[Face, float]
 
 
 @dataclass(slots=True, eq=False)
-class Guess:
-    """One card, as well as it is known. Never changed once made, and equal only to itself."""
+class CardEstimate:
+    """What is believed about one card. It is never modified, and is equal only to itself."""
 
     odds: Odds
     points: float
     variance: float
     match_chance: float
-    """That the next card drawn has the same face."""
+    """The chance that the next card drawn has the same face."""
     swap_chance: float
-    """That discarding it brings a swap."""
+    """The chance that discarding it brings a swap."""
+    zero_chance: float
+    """The chance that discarding it adds a card to a hand."""
     seen_by: frozenset[int]
     face: Face | None = None
+    """None unless the face is certain."""
 
-    def glimpsed_by(self, seat: int) -> "Guess":
-        """A stand-in for all that a look could show: certain, though maybe of no one face."""
+    def looked_at_by(self, seat: int) -> "CardEstimate":
+        """Return the card after that seat's look: the same mean points, with no variance."""
         if seat in self.seen_by:
             return self
-        chances, seen_by = (self.match_chance, self.swap_chance), self.seen_by | {seat}
-        return Guess(self.odds, self.points, 0.0, *chances, seen_by, self.face)
+        chances = self.match_chance, self.swap_chance, self.zero_chance
+        return CardEstimate(self.odds, self.points, 0.0, *chances, self.seen_by | {seat}, self.face)
 
 
-Hand: TypeAlias = tuple[Guess, ...]
+Hand: TypeAlias = tuple[CardEstimate, ...]
 Position: TypeAlias = tuple[Hand, ...]
-"""By seat."""
+"""The hand of each seat."""
 
-by_points = attrgetter("points")
-
-
-def worst(hand: Hand) -> Guess:
-    return max(hand, key=by_points)
+_by_points = attrgetter("points")
 
 
-def best(hand: Hand) -> Guess:
-    return min(hand, key=by_points)
+def highest(hand: Hand) -> CardEstimate:
+    return max(hand, key=_by_points)
+
+
+def lowest(hand: Hand) -> CardEstimate:
+    return min(hand, key=_by_points)
 
 
 def changed(
-    position: Position, seat: int, out: Guess | None = None, into: Guess | None = None
+    position: Position, seat: int, out: CardEstimate | None = None, into: CardEstimate | None = None
 ) -> Position:
-    """With one card out of a hand, one into it, or one in the place of another."""
+    """Return the position with a card taken out of a hand, put into it, or both."""
     hand = position[seat]
     at = len(hand) if out is None else hand.index(out)
     hand = hand[:at] + (() if into is None else (into,)) + hand[at + 1 :]
     return (*position[:seat], hand, *position[seat + 1 :])
 
 
-def swapped(position: Position, seat: int, card: Guess, other_seat: int, other: Guess) -> Position:
+def swapped(
+    position: Position, seat: int, card: CardEstimate, other_seat: int, other: CardEstimate
+) -> Position:
+    """Return the position with two cards exchanged."""
     if seat == other_seat:
         return position
     return changed(changed(position, seat, card, other), other_seat, other, card)
 
 
-def snapped(position: Position, snapper: int, owner: int, card: Guess) -> Position:
-    """After a right snap, and the give of the snapper's worst card if one is owed."""
+def snapped(position: Position, snapper: int, owner: int, card: CardEstimate) -> Position:
+    """Return the position after a right snap, and any give of the snapper's highest card."""
     if snapper == owner or not position[snapper]:
         return changed(position, owner, card)
-    gift = worst(position[snapper])
+    gift = highest(position[snapper])
     return changed(changed(position, snapper, gift), owner, card, gift)

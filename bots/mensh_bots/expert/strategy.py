@@ -1,71 +1,87 @@
 """The expert as a `Strategy`."""
 
 from collections.abc import Collection
+from functools import partial
 
-from mensh_bots.expert.decision import Decision
-from mensh_bots.expert.judge import Weights
-from mensh_bots.expert.tells import Reader
-from mensh_bots.expert.weights import CROWD, DUEL
+from mensh_bots.expert import weights as tuned
+from mensh_bots.expert.beliefs import Beliefs
+from mensh_bots.expert.evaluator import Evaluator, MatchEvaluator, Weights, rounds_after_this
+from mensh_bots.expert.inference import BeliefTracker
+from mensh_bots.expert.search import EvaluatorFactory, MoveSearch, likely_matches
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import Card
 from mensh_protocol.game.legal import owed_moves
 from mensh_protocol.game.powers import Step
 
-FAIR_BET = 0.5
-"""A snap less likely than this to be right is not weighed, so it never flails in a lost round."""
-MOST_GRABS = 8
 PATIENCE = 12
 IMPATIENCE = 0.04
-"""The chance of winning that it gives up, for each lap beyond its patience, to end the round."""
+"""The chance of winning that it gives up to end the round, for each lap beyond `PATIENCE`."""
 
 
-class Expert:
-    def __init__(self, seat: int, weights: Weights | None = None) -> None:
+class ExpertStrategy:
+    """Makes the move with the best chance of winning the round or, in a match, the match."""
+
+    def __init__(self, seat: int, plays_for_total: bool = True) -> None:
+        """Without `plays_for_total` it plays every round to win it, also in a match."""
         self._seat = seat
-        self._weights = weights
-        self._reader = Reader(seat)
-        self.view = self._reader.view
-        self._snap: list[Card | None] = []
-        """The answer for the table as it lies, once it has been worked out."""
+        self._plays_for_total = plays_for_total
+        self._tracker = BeliefTracker(seat)
+        self.view = self._tracker.view
+        self._snap: Card | None = None
+        self._snap_is_current = False
+
+    @property
+    def beliefs(self) -> Beliefs:
+        return self._tracker.beliefs
+
+    @property
+    def may_knock(self) -> bool:
+        drawing = self.beliefs.round.step is Step.DRAW
+        return drawing and mv.Knock() in owed_moves(self.view.table, self._seat)
 
     def observe(self, happened: ev.Happened) -> None:
-        self._reader.observe(happened)
+        self._tracker.observe(happened)
         if not isinstance(happened.event, ev.Turn | ev.Drew | ev.Held):
-            self._snap.clear()
+            self._snap_is_current = False
 
     def card_to_snap(self) -> Card | None:
-        if not self._snap:
-            self._snap.append(self._best_snap())
-        return self._snap[0]
+        if not self._snap_is_current:
+            cards = likely_matches(self.beliefs, self._seat)
+            chances = self.search(cards).rate_snaps(cards) if cards else {None: 0.0}
+            self._snap, self._snap_is_current = max(chances, key=chances.__getitem__), True
+        return self._snap
 
     def choose(self) -> mv.RoundMove:
         if self.may_knock:
             return mv.Knock() if self.gain_from_knocking() > 0 else mv.Draw()
-        return self.decision().best_move(self.view.table)
+        chances = self.search().rate_moves(self.view.table)
+        return max(chances, key=chances.__getitem__)
 
-    @property
-    def may_knock(self) -> bool:
-        drawing = self._reader.beliefs.round.step is Step.DRAW
-        return drawing and mv.Knock() in owed_moves(self.view.table, self._seat)
-
-    def decision(self, also: Collection[Card] = ()) -> Decision:
-        beliefs = self._reader.beliefs
-        weights = self._weights or (DUEL if beliefs.round.seats == 2 else CROWD)
-        return Decision(self._seat, beliefs, weights, also)
+    def search(self, also: Collection[Card] = ()) -> MoveSearch:
+        """Return a search of the table as it lies, which includes the cards in `also`."""
+        make_evaluator: EvaluatorFactory
+        if self._totals_matter():
+            room = self.view.table.room
+            make_evaluator = partial(MatchEvaluator, weights=self._weights(True), room=room)
+        else:
+            make_evaluator = partial(Evaluator, weights=self._weights(False))
+        return MoveSearch(self._seat, self.beliefs, make_evaluator, also)
 
     def gain_from_knocking(self) -> float:
-        round, decision = self._reader.beliefs.round, self.decision()
-        boredom = IMPATIENCE * max(0, round.turns // round.seats - PATIENCE)
-        knocking = decision.judge.chance_at(decision.position, "my_knock")
-        return knocking + boredom - decision.judge.chance_at(decision.position, "before_draw")
+        """Return how much likelier a win is after a knock than after a draw."""
+        round, search = self.beliefs.round, self.search()
+        impatience = IMPATIENCE * max(0, round.turns // round.seats - PATIENCE)
+        return search.chance_after(mv.Knock()) + impatience - search.chance_after(mv.Draw())
 
-    def _best_snap(self) -> Card | None:
-        beliefs = self._reader.beliefs
-        round, top = beliefs.round, beliefs.round.top
-        assert top is not None
-        odds = {card: beliefs.odds(round.tags[card]).get(top, 0) for card in round.targets()}
-        likely = [card for card in odds if odds[card] > FAIR_BET]
-        likely.sort(key=lambda card: (-odds[card], card[0] != self._seat))
-        cards = likely[:MOST_GRABS]
-        return self.decision(cards).best_snap(cards, top) if cards else None
+    def _totals_matter(self) -> bool:
+        """Return False if whoever wins this round wins all that there is to win."""
+        room = self.view.table.room
+        if not (self._plays_for_total and room.options.is_match):
+            return False
+        return rounds_after_this(room) > 0 or len({seat.total for seat in room.seats}) > 1
+
+    def _weights(self, for_match: bool) -> Weights:
+        if self.beliefs.round.seats == 2:
+            return tuned.DUEL_MATCH if for_match else tuned.DUEL
+        return tuned.CROWD_MATCH if for_match else tuned.CROWD

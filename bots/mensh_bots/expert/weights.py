@@ -1,6 +1,6 @@
-"""What each trait is worth. `python -m mensh_server.arena.tuning` writes this file."""
+"""The weight of each feature. `python -m mensh_server.arena.tuning` writes this file."""
 
-from mensh_bots.expert.judge import Weights
+from mensh_bots.expert.evaluator import Weights
 
 # fmt: off
 DUEL: Weights = {
@@ -47,4 +47,6 @@ CROWD: Weights = {
          1.247, -0.071, -0.513,  0.104, -0.591,  0.405, -0.714, -0.595,  0.198,
     ),
 }
+DUEL_MATCH = DUEL
+CROWD_MATCH = CROWD
 # fmt: on

@@ -1,1 +1,1 @@
-"""Bots and outside programs against each other, on a simulated clock."""
+"""Plays bots and external programs against each other, on a simulated clock."""

@@ -1,18 +1,19 @@
-"""`mensh-arena`."""
+"""The `mensh-arena` command."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
+from mensh_protocol.support.crash import crashes_reported
 
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.game.options import Options
 from mensh_protocol.support.commandline import Parser, prepare_process
 from mensh_protocol.support.errors import Problem
 from mensh_server.arena.contest import Contest
-from mensh_server.arena.cores import all_cores, unwind_when_terminated
 from mensh_server.arena.entrants import BUILT_IN, parse_entrants
-from mensh_server.arena.program import Forfeit
+from mensh_server.arena.parallel import all_cores, exit_on_sigterm
+from mensh_server.arena.program import ProgramFailure
 
 MAX_ROUNDS = 10_000_000
 MAX_JOBS = 1024
@@ -21,26 +22,40 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the arena, and return the exit status."""
     prepare_process()
     parser = _parser()
     args = parser.parse_args(argv)
-    entrants = tuple(e.at_even_tempo() if args.equal_reactions else e for e in args.players)
-    contest = Contest(entrants, args.rounds, args.seed, args.options, args.timeout, args.stderr)
+    entrants = tuple(e.with_even_timing() if args.equal_reactions else e for e in args.players)
+    if args.matches and not args.options.is_match:
+        parser.error("""--matches needs a match, such as --options '{"match": 5}'""")
+    contest = Contest(
+        entrants,
+        games=args.matches or args.rounds,
+        seed=args.seed,
+        options=args.options,
+        unit="matches" if args.matches else "rounds",
+        timeout=args.timeout,
+        show_stderr=args.stderr,
+    )
     # Every worker imports this module, and none of them needs rich.
     from mensh_server.arena import report
 
-    try:
-        with unwind_when_terminated(), report.progress_bar(contest.rounds) as on_progress:
-            standings = contest.play(args.jobs, on_progress)
-    except (Forfeit, OSError) as failure:
-        parser.fail(Problem("{failure}", failure=failure))
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    (report.print_json if args.json else report.print_table)(contest, standings)
+    with crashes_reported(parser.prog):
+        try:
+            with exit_on_sigterm(), report.progress_bar(contest.games) as on_progress:
+                results = contest.play(args.jobs, on_progress)
+        except (ProgramFailure, OSError) as failure:
+            parser.fail(Problem("{failure}", failure=failure))
+        except KeyboardInterrupt:
+            return INTERRUPTED
+    (report.print_json if args.json else report.print_table)(contest, results)
     return 0
 
 
 def add_count(parser: Parser, flag: str, meaning: str, default: int, most: int) -> None:
+    """Add a flag that takes a whole number from 1 to `most`. A default of 0 means "not given"."""
+
     def count(text: str) -> int:
         if not (text.isdecimal() and 1 <= int(text) <= most):
             raise Problem(
@@ -48,7 +63,7 @@ def add_count(parser: Parser, flag: str, meaning: str, default: int, most: int) 
             )
         return int(text)
 
-    explained = f"{meaning} (default: {default})"
+    explained = f"{meaning} (default: {default})" if default else meaning
     parser.add_argument(
         flag, type=parser.checked(count), default=default, metavar="N", help=explained
     )
@@ -70,6 +85,7 @@ def _parser() -> Parser:
         help=f"{MIN_SEATS} to {MAX_SEATS} of {', '.join(BUILT_IN)} and exec:COMMAND",
     )
     add_count(parser, "--rounds", "rounds to play, rotating seats", 2000, MAX_ROUNDS)
+    add_count(parser, "--matches", "whole matches to play, in place of --rounds", 0, MAX_ROUNDS)
     add("--seed", type=int, default=1, metavar="N", help="one seed, one result (default: 1)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--equal-reactions", action="store_true", help="every player snaps in 1 s")

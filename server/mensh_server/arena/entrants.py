@@ -1,46 +1,59 @@
-"""Who can play in the arena: the levels, the baseline and outside programs."""
+"""Who can play in the arena: the levels, the baseline and external programs."""
 
 import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from mensh_bots.greedy import Habits
-from mensh_bots.levels import CHARACTERS, Character
-from mensh_bots.player import Tempo
+from mensh_bots.bot import BotTiming
+from mensh_bots.greedy import GreedyStyle
+from mensh_bots.levels import PROFILES, BotProfile
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
+from mensh_protocol.game.room import LEVELS, Level
 from mensh_protocol.support.errors import Problem
 
 PROGRAM_PREFIX = "exec:"
 REACTION = 1.0
+"""The seconds that each move of a program takes on the simulated clock."""
 
 # Give or take a millisecond, so that chance and not the seat decides a dead heat.
-EVEN_TEMPO = Tempo(reaction=(REACTION - 0.001, REACTION + 0.001, REACTION), thinking=1.0)
-BASELINE = Character(EVEN_TEMPO, Habits())
+EVEN_TIMING = BotTiming(reaction=(REACTION - 0.001, REACTION + 0.001, REACTION), thinking=1.0)
+BASELINE = BotProfile(EVEN_TIMING, GreedyStyle())
 """Forgets nothing, is greedy, snaps every match it knows and knocks when it expects 5 or less."""
 
-BUILT_IN: dict[str, Character] = {str(level): bot for level, bot in CHARACTERS.items()}
+BUILT_IN: dict[str, BotProfile] = {str(level): bot for level, bot in PROFILES.items()}
 BUILT_IN["baseline"] = BASELINE
+BUILT_IN["round-expert"] = replace(PROFILES["expert"], plays_for_total=False)
 
 
 class Entrant(NamedTuple):
+    """One of the players given to `--players`."""
+
     name: str
-    character: Character | None = None
-    """None for an outside program."""
+    profile: BotProfile | None = None
+    """None for an external program."""
 
     @property
     def command(self) -> str:
         return self.name.removeprefix(PROGRAM_PREFIX).strip()
 
-    def at_even_tempo(self) -> "Entrant":
-        """As quick as an outside program. It overlooks as many discards as before."""
-        if self.character is None:
+    @property
+    def level(self) -> Level:
+        """The level that its seat shows. The baseline is closest to a regular."""
+        return next((level for level in LEVELS if self.name.endswith(level)), "regular")
+
+    def with_even_timing(self) -> "Entrant":
+        """Return the entrant with the speed of a program, and its own attention."""
+        if self.profile is None:
             return self
-        tempo = replace(EVEN_TEMPO, attention=self.character.tempo.attention)
-        return self._replace(character=replace(self.character, tempo=tempo))
+        timing = replace(EVEN_TIMING, attention=self.profile.timing.attention)
+        return self._replace(profile=replace(self.profile, timing=timing))
 
 
 def parse_entrants(text: str) -> tuple[Entrant, ...]:
-    """Commas part the players, except inside quotes."""
+    """Return the players of a comma-separated list. A comma inside quotes does not separate.
+
+    Raises Problem for an unknown player, or for too few or too many.
+    """
     names = re.findall(r"""(?:"[^"]*"|'[^']*'|[^,])+""", text)
     entrants = tuple(_entrant(name.strip()) for name in names)
     if not MIN_SEATS <= len(entrants) <= MAX_SEATS:

@@ -1,4 +1,4 @@
-"""An outside program as a process: lines go in, and one line comes back in time."""
+"""Runs an external program as a subprocess, and exchanges lines with it under a timeout."""
 
 import os
 import shlex
@@ -18,25 +18,27 @@ EXIT_WAIT = 1.0
 QUOTED = 120
 
 
-class Forfeit(Exception):
-    """One sentence that names a program and what it did. It can travel between processes."""
+class ProgramFailure(Exception):
+    """A program broke the protocol. The message is one sentence that names it and the cause."""
 
 
 def quote(output: bytes) -> str:
+    """Return a program's output in quotation marks, shortened and safe to print."""
     text = printable(output.decode(errors="replace"))
     return f"«{text[:QUOTED]}{'…' * (len(text) > QUOTED)}»"
 
 
-class Program:
-    """Pipes have no portable timeout, so a thread does all the waiting on them."""
+class ExternalProgram:
+    """A running program. Pipes have no portable timeout, so a thread does the waiting on them."""
 
-    def __init__(self, entrant: Entrant, patience: float, show_stderr: bool) -> None:
-        self.where = ""
-        """How far the contest has come, for a forfeit to say."""
+    def __init__(self, entrant: Entrant, timeout: float, show_stderr: bool) -> None:
+        """Start the entrant's command. Raises ProgramFailure if it cannot be started."""
+        self.progress = ""
+        """How far the contest has come, such as "In round 3, ". It starts a failure's message."""
         self._name = entrant.name
-        self._patience = patience
+        self._timeout = timeout
         self._unsent = bytearray()
-        self._questions: SimpleQueue[tuple[bytes, bool]] = SimpleQueue()
+        self._requests: SimpleQueue[tuple[bytes, bool]] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
         self._stderr = TemporaryFile()  # noqa: SIM115
         try:
@@ -50,32 +52,34 @@ class Program:
         except (OSError, ValueError) as error:
             self._stderr.close()
             cause = getattr(error, "strerror", None) or error
-            raise self.forfeit(f"could not be started: {cause}") from None
-        Thread(target=self._converse, daemon=True).start()
+            raise self.failure(f"could not be started: {cause}") from None
+        Thread(target=self._pump_pipes, daemon=True).start()
 
-    def tell(self, lines: bytes) -> None:
-        """They go out with the next question."""
+    def send(self, lines: bytes) -> None:
+        """Queue lines for the program. They are written with the next `ask`."""
         self._unsent += lines
 
     def ask(self, line: bytes) -> bytes:
-        self._questions.put((bytes(self._unsent + line), True))
+        """Write a line and return the answer. Raises ProgramFailure if none comes in time."""
+        self._requests.put((bytes(self._unsent + line), True))
         self._unsent.clear()
         try:
-            answer = self._answers.get(timeout=self._patience)
+            answer = self._answers.get(timeout=self._timeout)
         except Empty:
-            raise self.forfeit(
-                f"hung: no answer to a prompt within {self._patience:g} s (is its output flushed?)"
+            raise self.failure(
+                f"hung: no answer to a prompt within {self._timeout:g} s (is its output flushed?)"
             ) from None
         if not answer:
-            raise self.forfeit(self._last_words())
+            raise self.failure(self._describe_exit())
         return answer
 
-    def forfeit(self, cause: str) -> Forfeit:
-        return Forfeit(f"{self.where}{printable(self._name)} {cause}.")
+    def failure(self, cause: str) -> ProgramFailure:
+        """Return the exception that reports this cause."""
+        return ProgramFailure(f"{self.progress}{printable(self._name)} {cause}.")
 
     def close(self) -> None:
-        """End its input, give it a moment, and then end it with all that it has started."""
-        self._questions.put((bytes(self._unsent), False))
+        """Close its input, wait a moment, and then kill it and all that it has started."""
+        self._requests.put((bytes(self._unsent), False))
         try:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(EXIT_WAIT)
@@ -88,14 +92,14 @@ class Program:
             self._process.wait()
             self._stderr.close()
 
-    def _converse(self) -> None:
+    def _pump_pipes(self) -> None:
         stdin, stdout = self._process.stdin, self._process.stdout
         assert stdin and stdout
         wants_answer = True
         with suppress(OSError), stdout:
             with stdin:
                 while wants_answer:
-                    lines, wants_answer = self._questions.get()
+                    lines, wants_answer = self._requests.get()
                     with suppress(OSError):
                         stdin.write(lines)
                         stdin.flush()
@@ -105,12 +109,12 @@ class Program:
             while stdout.read(MAX_MOVE_LINE):
                 pass
 
-    def _last_words(self) -> str:
+    def _describe_exit(self) -> str:
         try:
             code = self._process.wait(EXIT_WAIT)
         except subprocess.TimeoutExpired:
             return "closed its output"
         ending = f"was ended by signal {-code}" if code < 0 else f"exited with code {code}"
         self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - MAX_MOVE_LINE))
-        said = self._stderr.read().strip().splitlines()
-        return f"{ending} after saying {quote(said[-1])}" if said else ending
+        errors = self._stderr.read().strip().splitlines()
+        return f"{ending} after saying {quote(errors[-1])}" if errors else ending

@@ -1,4 +1,4 @@
-"""What the arena shows: a progress bar on standard error, then a table or JSON."""
+"""The arena's output: a progress bar on standard error, then a table or JSON."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -11,11 +11,14 @@ from rich.text import Text
 
 from mensh_protocol.game.text import printable
 from mensh_server.arena.contest import Contest
-from mensh_server.arena.standings import CONFIDENCE, Standing
+from mensh_server.arena.results import CONFIDENCE, EntrantResults
+
+_SINGULAR = {"rounds": "round", "matches": "match"}
 
 
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that sets how many games are done. Only a terminal shows the bar."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
@@ -25,33 +28,34 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def print_json(contest: Contest, standings: list[Standing]) -> None:
+def print_json(contest: Contest, results: list[EntrantResults]) -> None:
     players = [
         {
             "name": entrant.name,
-            "win_rate": standing.win_rate,
-            "mean_score": standing.mean_score,
-            "win_rate_interval": standing.win_rate_interval,
-            "mean_score_interval": standing.mean_score_interval,
+            "win_rate": result.win_rate,
+            "mean_score": result.mean_score,
+            "win_rate_interval": result.win_rate_interval,
+            "mean_score_interval": result.mean_score_interval,
         }
-        for entrant, standing in zip(contest.entrants, standings, strict=True)
+        for entrant, result in zip(contest.entrants, results, strict=True)
     ]
-    print(json.dumps({"rounds": contest.rounds, "seed": contest.seed, "players": players}))
+    print(json.dumps({contest.unit: contest.games, "seed": contest.seed, "players": players}))
 
 
-def print_table(contest: Contest, standings: list[Standing]) -> None:
+def print_table(contest: Contest, results: list[EntrantResults]) -> None:
     interval = f"{CONFIDENCE:.0%} interval"
     titles = ("wins", interval, "mean score", interval)
     figures = (Column(title, justify="right", no_wrap=True) for title in titles)
     table = Table(Column("player", overflow="fold"), *figures, box=None, pad_edge=False)
-    for entrant, standing in zip(contest.entrants, standings, strict=True):
-        scores = standing.mean_score_interval
+    for entrant, result in zip(contest.entrants, results, strict=True):
+        scores = result.mean_score_interval
         table.add_row(
             Text(printable(entrant.name)),
-            f"{standing.win_rate:.1%}",
-            "{:.1%} to {:.1%}".format(*standing.win_rate_interval),
-            f"{standing.mean_score:.2f}",
+            f"{result.win_rate:.1%}",
+            "{:.1%} to {:.1%}".format(*result.win_rate_interval),
+            f"{result.mean_score:.2f}",
             "{:.2f} to {:.2f}".format(*scores) if scores else "",
         )
-    print(f"{contest.rounds:,} round{'s' * (contest.rounds > 1)}, seed {contest.seed}")
+    unit = contest.unit if contest.games > 1 else _SINGULAR[contest.unit]
+    print(f"{contest.games:,} {unit}, seed {contest.seed}")
     Console().print(table)

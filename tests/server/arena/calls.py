@@ -28,7 +28,7 @@ def result(capsys, players, rounds, *flags):
     return json.loads(capsys.readouterr().out)
 
 
-def complaint(capsys, code, *arguments):
+def error_message(capsys, code, *arguments):
     with pytest.raises(SystemExit) as exit:
         main(arguments)
     out, err = capsys.readouterr()

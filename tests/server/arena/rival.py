@@ -1,4 +1,4 @@
-"""A second greedy baseline, as an outside program. The expert is never tuned against it.
+"""A second greedy baseline, as an external program. The expert is never tuned against it.
 
 It shares no code with the project, keeps its memory by slot, and plays by rules of thumb where
 the built-in baseline compares gains. It counts cards to price those that it has not seen, and
@@ -18,7 +18,7 @@ class Rival:
     def __init__(self, seat):
         self.me, self.cards, self.pile, self.looked, self.held = seat, {}, [], [], None
 
-    def hear(self, event):
+    def observe(self, event):
         cards, seat, card = self.cards, event.get("seat"), tuple(event.get("card", ()))
         match event["type"]:
             case "dealt":
@@ -118,4 +118,4 @@ if __name__ == "__main__":
         elif event["type"] == "prompt":
             print(json.dumps(rival.answer(event["moves"])), flush=True)
         else:
-            rival.hear(event)
+            rival.observe(event)

@@ -5,11 +5,11 @@ import pytest
 from mensh_protocol.game.options import Options
 from mensh_server.arena import contest
 from mensh_server.arena.cli import main
-from mensh_server.arena.cores import spread
 from mensh_server.arena.entrants import BUILT_IN, parse_entrants
-from mensh_server.arena.rounds import play_round
-from mensh_server.arena.standings import Standing
-from tests.server.arena.calls import complaint, result
+from mensh_server.arena.parallel import parallel_map
+from mensh_server.arena.results import EntrantResults
+from mensh_server.arena.rounds import ArenaTable
+from tests.server.arena.calls import error_message, result
 
 
 def test_json_lists_the_players_in_the_order_given_and_splits_shared_wins(capsys):
@@ -30,25 +30,25 @@ def test_a_seed_gives_one_result_on_any_number_of_cores(capsys):
 
 def test_a_worker_that_dies_is_not_waited_for():
     with pytest.raises(ChildProcessError, match="was killed"):
-        list(spread(os._exit, [9, 9], jobs=2))
+        list(parallel_map(os._exit, [9, 9], jobs=2))
 
 
 def test_everyone_sits_in_every_seat(capsys, monkeypatch):
     seats = []
 
-    def noting(sitters, *rest):
-        seats.append(sitters.index(BUILT_IN["baseline"].make))
-        return play_round(sitters, *rest)
+    def noting(players, *rest):
+        seats.append(players.index(BUILT_IN["baseline"].make))
+        return ArenaTable(players, *rest)
 
-    monkeypatch.setattr(contest, "play_round", noting)
+    monkeypatch.setattr(contest, "ArenaTable", noting)
     result(capsys, "baseline,novice,novice", 3)
     assert sorted(seats) == [0, 1, 2]
 
 
-def test_progress_is_heard_after_each_batch():
-    heard = []
-    contest.Contest(parse_entrants("novice,novice"), 51, 1, Options()).play(1, heard.append)
-    assert heard == [50, 51]
+def test_progress_is_reported_after_each_batch():
+    reported = []
+    contest.Contest(parse_entrants("novice,novice"), 51, 1, Options()).play(1, reported.append)
+    assert reported == [50, 51]
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_table(capsys, monkeypatch):
@@ -62,10 +62,10 @@ def test_a_terminal_gets_a_progress_bar_and_a_table(capsys, monkeypatch):
 
 
 def test_intervals_match_the_textbook():
-    standing = Standing(rounds=100, wins=81, points=500, squared_points=2896)
-    assert standing.win_rate_interval == pytest.approx((0.7222, 0.8749), abs=1e-4)
-    assert standing.mean_score_interval == pytest.approx((4.608, 5.392), abs=1e-3)
-    assert Standing(rounds=1, wins=1).mean_score_interval is None
+    results = EntrantResults(games=100, wins=81, points=500, squared_points=2896)
+    assert results.win_rate_interval == pytest.approx((0.7222, 0.8749), abs=1e-4)
+    assert results.mean_score_interval == pytest.approx((4.608, 5.392), abs=1e-3)
+    assert EntrantResults(games=1, wins=1).mean_score_interval is None
 
 
 @pytest.mark.parametrize(
@@ -87,4 +87,4 @@ def test_intervals_match_the_textbook():
     ],
 )
 def test_a_wrong_call_gets_one_sentence(capsys, arguments, cause):
-    assert cause in complaint(capsys, 2, *arguments.split())
+    assert cause in error_message(capsys, 2, *arguments.split())

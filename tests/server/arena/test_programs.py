@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from mensh_server.arena import program as program_module
-from tests.server.arena.calls import complaint, manual_bot_source, program, result
+from tests.server.arena.calls import error_message, manual_bot_source, program, result
 
 RIVAL = Path(__file__).with_name("rival.py")
 
@@ -54,8 +54,8 @@ def test_the_expert_beats_a_baseline_that_it_was_never_tuned_against(capsys):
     assert expert["win_rate_interval"][0] > 0.5
 
 
-def test_a_program_hears_each_round_in_order_and_only_its_own_secrets(capsys, script, tmp_path):
-    log = tmp_path / "heard.jsonl"
+def test_a_program_receives_each_round_in_order_and_only_its_own_secrets(capsys, script, tmp_path):
+    log = tmp_path / "received.jsonl"
     source = RIVAL.read_text("utf-8").replace(
         "event = json.loads(line)", f"event = json.loads(line); open({str(log)!r}, 'a').write(line)"
     )
@@ -107,26 +107,26 @@ for event in map(json.loads, sys.stdin):
 )
 def test_a_program_that_fails_is_named_with_the_cause(capsys, script, source, cause):
     player = program(script(source))
-    sentence = complaint(capsys, 1, "--players", f"novice,{player}", "--rounds", "2")
+    sentence = error_message(capsys, 1, "--players", f"novice,{player}", "--rounds", "2")
     assert sentence.startswith(f"mensh-arena: In round 1, {player} ")
     assert cause in sentence
 
 
 def test_a_failure_in_a_worker_reads_the_same(capsys, script):
     players = f"novice,{program(script(ANSWERING.format(repr('{0}'))))}"
-    alone = complaint(capsys, 1, "--players", players, "--jobs", "1")
-    assert complaint(capsys, 1, "--players", players, "--jobs", "2") == alone
+    alone = error_message(capsys, 1, "--players", players, "--jobs", "1")
+    assert error_message(capsys, 1, "--players", players, "--jobs", "2") == alone
 
 
 def test_a_program_that_hangs_is_named_and_ended(capsys, script, monkeypatch):
     monkeypatch.setattr(program_module, "EXIT_WAIT", 0)
     path = script("import threading; threading.Event().wait()")
     arguments = "--players", f"novice,{program(path)}", "--rounds", "1", "--timeout", "0.2"
-    assert "hung: no answer to a prompt within 0.2 s" in complaint(capsys, 1, *arguments)
+    assert "hung: no answer to a prompt within 0.2 s" in error_message(capsys, 1, *arguments)
     assert not [child for child in psutil.Process().children() if str(path) in child.cmdline()]
 
 
 def test_a_program_that_is_not_there_is_named(capsys, tmp_path):
     player = program().replace(sys.executable, str(tmp_path / "nothing"))
-    sentence = complaint(capsys, 1, "--players", f"{player},novice", "--rounds", "1")
+    sentence = error_message(capsys, 1, "--players", f"{player},novice", "--rounds", "1")
     assert f"{player} could not be started" in sentence

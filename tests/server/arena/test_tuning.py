@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from mensh_bots.expert import weights as shipped
-from mensh_bots.expert.judge import FIELDS, chance_from, dot
-from mensh_server.arena.tuning.__main__ import main
-from mensh_server.arena.tuning.regression import Sample, fit
-from mensh_server.arena.tuning.weights_file import UNTUNED, source_of
+from mensh_bots.expert.evaluator import FIELDS, chance_from, dot
+from mensh_server.arena.tuning.__main__ import TABLE_SIZES, main
+from mensh_server.arena.tuning.generation import untuned
+from mensh_server.arena.tuning.regression import TrainingSample, fit_chances
+from mensh_server.arena.tuning.weights_file import source_of
 
 
 def tune(monkeypatch, out):
@@ -22,8 +23,10 @@ def tune(monkeypatch, out):
 def test_fitting_finds_the_weights_behind_the_chances(rivals):
     truth, rows = (1.0, -0.5), list(product((-2.0, 0.0, 1.0), (-1.0, 3.0)))
     tables = [list(table) for table in product(rows, repeat=rivals)] * (2000 // 6**rivals)
-    samples = [Sample(table, chance_from([dot(truth, row) for row in table])) for table in tables]
-    assert fit(samples, (0.5, 0.0)) == pytest.approx(truth, abs=0.02)
+    samples = [
+        TrainingSample(table, chance_from([dot(truth, row) for row in table])) for table in tables
+    ]
+    assert fit_chances(samples, (0.5, 0.0)) == pytest.approx(truth, abs=0.02)
 
 
 def test_one_command_writes_weights_and_a_seed_repeats_them(monkeypatch, tmp_path):
@@ -31,9 +34,9 @@ def test_one_command_writes_weights_and_a_seed_repeats_them(monkeypatch, tmp_pat
     assert tune(monkeypatch, first) == tune(monkeypatch, second) == 0
     assert first.read_text() == second.read_text()
     tuned = runpy.run_path(str(first))
-    for name in ("DUEL", "CROWD"):
+    for name in TABLE_SIZES:
         assert tuned[name].keys() == FIELDS.keys()
-        assert list(tuned[name]["after_turn"]) != UNTUNED["after_turn"]
+        assert list(tuned[name]["after_turn"]) != untuned(name.endswith("MATCH"))["after_turn"]
 
 
 def test_a_folder_that_is_not_there_is_named(monkeypatch, tmp_path, capsys):
@@ -42,8 +45,8 @@ def test_a_folder_that_is_not_there_is_named(monkeypatch, tmp_path, capsys):
     assert "Cannot write" in capsys.readouterr().err
 
 
-def test_the_shipped_weights_are_as_the_tuner_writes_them_and_fit_the_traits():
-    tables = {"DUEL": shipped.DUEL, "CROWD": shipped.CROWD}
+def test_the_shipped_weights_are_as_the_tuner_writes_them_and_fit_the_features():
+    tables = {name: getattr(shipped, name) for name in TABLE_SIZES}
     assert Path(shipped.__file__).read_text("utf-8") == source_of(tables)
     for weights in tables.values():
         assert {m: len(w) for m, w in weights.items()} == {m: len(f) for m, f in FIELDS.items()}

@@ -1,1 +1,1 @@
-"""Finding the expert's weights from the rounds that it plays. Run this package to tune."""
+"""Fits the expert's weights to the rounds that it plays. Run this package to tune."""

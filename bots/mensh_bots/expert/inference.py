@@ -1,21 +1,21 @@
-"""Reading the table: what a rival's choices say about the cards that they have seen."""
+"""Infers hidden faces from the choices of the rivals who have seen them."""
 
 from math import erf, sqrt
 
 from mensh_bots.expert.beliefs import Beliefs
 from mensh_bots.memory import mean_points
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.cards import KNOCK_LIMIT, NEAR_SLOTS, Card, Face
+from mensh_protocol.game.cards import NEAR_SLOTS, Card, Face
 from mensh_protocol.game.legal import may_snap
 from mensh_protocol.game.seat_view import SeatView
 
-# How likely a sensible player is to act against a tell, next to acting with it.
+# How likely a sensible player is to make a choice that their cards argue against.
 RARELY = 0.06
 SOMETIMES = 0.3
 
 
-class Reader:
-    """Keeps a perfect memory, and beliefs about all that it was not shown."""
+class BeliefTracker:
+    """Follows a round from one seat, with a perfect memory and `Beliefs` about the rest."""
 
     def __init__(self, seat: int) -> None:
         self.view = SeatView()
@@ -25,28 +25,30 @@ class Reader:
 
     @property
     def beliefs(self) -> Beliefs:
+        """Available from the deal on."""
         assert self._beliefs is not None
         return self._beliefs
 
     def observe(self, happened: ev.Happened) -> None:
+        """Take in the next event, and update the beliefs by what it implies."""
         event = happened.event
         leaving = None
         if self.view.table.live_round:
-            self._read(event)
-            leaving = self._leaving(event)
+            self._infer_from(event)
+            leaving = self._tag_leaving_play(event)
         self.view.observe(happened)
         round = self.view.table.live_round
         if round is None:
             return
         if isinstance(event, ev.Dealt):
             self._beliefs = Beliefs(round, self.view.known)
-        self._note_witnesses(event)
+        self._record_who_saw(event)
         if leaving is not None:
             self.beliefs.drop(leaving)
         if happened.secrets or isinstance(event, ev.Discarded | ev.Snapped | ev.Reshuffled):
             self.beliefs.recount()
 
-    def _leaving(self, event: ev.PublicEvent) -> int | None:
+    def _tag_leaving_play(self, event: ev.PublicEvent) -> int | None:
         round = self.beliefs.round
         match event:
             case ev.Discarded(seat, _, slot):
@@ -55,22 +57,22 @@ class Reader:
                 return round.tags[card]
         return None
 
-    def _note_witnesses(self, event: ev.PublicEvent) -> None:
+    def _record_who_saw(self, event: ev.PublicEvent) -> None:
         beliefs, round = self.beliefs, self.beliefs.round
         match event:
             case ev.Dealt():
                 for (seat, slot), tag in round.tags.items():
                     if slot in NEAR_SLOTS:
-                        beliefs.verifier(tag, seat)
+                        beliefs.mark_seen(tag, seat)
             case ev.Drew(seat) if round.drawn is not None:
-                beliefs.verifier(round.drawn, seat)
+                beliefs.mark_seen(round.drawn, seat)
             case ev.Looked(seat, card):
-                beliefs.verifier(round.tags[card], seat)
+                beliefs.mark_seen(round.tags[card], seat)
             case ev.Snapped(_, card, _, False):
-                beliefs.verifier(round.tags[card], *range(round.seats))
+                beliefs.mark_seen(round.tags[card], *range(round.seats))
 
-    def _read(self, event: ev.PublicEvent) -> None:
-        """Called with the table as it was when the player chose."""
+    def _infer_from(self, event: ev.PublicEvent) -> None:
+        """Draw conclusions from an event. The table must still be as it was before it."""
         round = self.beliefs.round
         if isinstance(event, ev.Discarded):
             self._nobody_snapped()
@@ -86,13 +88,13 @@ class Reader:
             case ev.Kept(seat):
                 self._traded(seat, round.looked, swapped=False)
             case ev.Gave(seat, slot):
-                self._was_worst(seat, round.tags[seat, slot])
+                self._was_highest(seat, round.tags[seat, slot])
             case ev.Knocked(seat):
                 self._sum_is(seat, low=True)
             case ev.Drew(seat) if round.knocker is None:
                 hand = self._hand(seat)
-                is_news = hand != self._hands_at_draw.get(seat)
-                if is_news and all(self.beliefs.has_seen(seat, tag) for tag in hand):
+                has_changed = hand != self._hands_at_draw.get(seat)
+                if has_changed and all(self.beliefs.has_seen(seat, tag) for tag in hand):
                     self._sum_is(seat, low=False)
                 self._hands_at_draw[seat] = hand
 
@@ -103,7 +105,7 @@ class Reader:
         for card in round.targets():
             tag = round.tags[card]
             if round.top and not idle.isdisjoint(beliefs.seen_by.get(tag, ())):
-                beliefs.weigh(tag, {round.top: RARELY})
+                beliefs.update(tag, {round.top: RARELY})
 
     def _dealt_before_reshuffle(self) -> None:
         """No card on the table can be one of those that go back into the deck."""
@@ -113,14 +115,14 @@ class Reader:
         old = {face: len(hidden) * beliefs.unseen.get(face, 0) + 1e-3 for face in beliefs.points}
         share = {face: count / (count + returning.count(face)) for face, count in old.items()}
         for tag in hidden:
-            beliefs.weigh(tag, share)
+            beliefs.update(tag, share)
 
     def _discarded(self, seat: int, face: Face, slot: int | None) -> None:
         beliefs, round = self.beliefs, self.beliefs.round
         out = round.drawn if slot is None else round.tags[seat, slot]
         assert out is not None and round.drawn is not None
         was_seen = beliefs.has_seen(seat, out)
-        limit = beliefs.points[face] if was_seen else mean_points(round.options.deck)
+        limit = beliefs.points[face] if was_seen else mean_points(round.rules.deck)
         if slot is not None:
             self._at_most(round.drawn, limit - 0.5 * was_seen, RARELY)
         for tag in self._hand(seat):
@@ -131,18 +133,18 @@ class Reader:
         own = [self.beliefs.round.tags[card] for card in cards if card[0] == seat]
         other = [self.beliefs.round.tags[card] for card in cards if card[0] != seat]
         if own and other and swapped:
-            self._was_worst(seat, own[0])
+            self._was_highest(seat, own[0])
             self._ranked(seat, other[0], own[0], SOMETIMES)
         elif own and other:
             self._ranked(seat, own[0], other[0], RARELY)
 
-    def _was_worst(self, seat: int, parted_with: int) -> None:
+    def _was_highest(self, seat: int, parted_with: int) -> None:
         kept = [tag for tag in self._hand(seat) if tag != parted_with]
         for tag in kept[: len(NEAR_SLOTS) * 3]:
             self._ranked(seat, tag, parted_with, SOMETIMES)
 
     def _ranked(self, seat: int, lower: int, higher: int, doubt: float) -> None:
-        """The seat acted as if one card were worth no more than the other."""
+        """Record that the seat acted as if `lower` were worth no more than `higher`."""
         beliefs = self.beliefs
         low, high = self._as_seen_by(seat, lower), self._as_seen_by(seat, higher)
         for tag, sign, rival in ((lower, 1, high), (higher, -1, low)):
@@ -151,20 +153,20 @@ class Reader:
                     face: doubt + sum(p for worth, p in rival if sign * (worth - points) >= 0)
                     for face, points in beliefs.points.items()
                 }
-                beliefs.weigh(tag, fits)
+                beliefs.update(tag, fits)
 
     def _as_seen_by(self, seat: int, tag: int) -> list[tuple[float, float]]:
-        """The points that the seat may take a card to be worth, each with its chance."""
+        """Return the points that the seat may take a card to be worth, each with its chance."""
         beliefs = self.beliefs
         if not beliefs.has_seen(seat, tag):
-            return [(mean_points(beliefs.round.options.deck), 1.0)]
+            return [(mean_points(beliefs.round.rules.deck), 1.0)]
         return [(beliefs.points[face], share) for face, share in beliefs.odds(tag).items()]
 
     def _sum_is(self, seat: int, low: bool) -> None:
         """A knock says that the sum is low; a draw by one who knows their cards, that it is not."""
         beliefs = self.beliefs
-        hand = {tag: beliefs.guess(tag) for tag in self._hand(seat)}
-        room = KNOCK_LIMIT + 0.5 - sum(card.points for card in hand.values())
+        hand = {tag: beliefs.estimate(tag) for tag in self._hand(seat)}
+        room = beliefs.round.rules.knock_limit + 0.5 - sum(card.points for card in hand.values())
         variance = sum(card.variance for card in hand.values())
         for tag, card in hand.items():
             if beliefs.has_seen(seat, tag) and tag not in beliefs.known:
@@ -173,11 +175,11 @@ class Reader:
                     face: RARELY + 1 + erf((room + card.points - points) / spread)
                     for face, points in beliefs.points.items()
                 }
-                beliefs.weigh(tag, fits)
+                beliefs.update(tag, fits)
 
     def _at_most(self, tag: int, limit: float, doubt: float) -> None:
         higher = (face for face, points in self.beliefs.points.items() if points > limit)
-        self.beliefs.weigh(tag, dict.fromkeys(higher, doubt))
+        self.beliefs.update(tag, dict.fromkeys(higher, doubt))
 
     def _hand(self, seat: int) -> list[int]:
         return [tag for (owner, _), tag in self.beliefs.round.tags.items() if owner == seat]

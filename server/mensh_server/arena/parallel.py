@@ -1,4 +1,4 @@
-"""Spreading work over the cores."""
+"""Runs work in several processes, and stops them cleanly."""
 
 import multiprocessing
 import os
@@ -11,28 +11,32 @@ from typing import TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-ROLL_CALL_SECONDS = 0.5
+WORKER_CHECK_SECONDS = 0.5
 
 
 def all_cores() -> int:
-    """Those that this process may use, where the system says."""
+    """Return the number of cores that this process may use."""
     usable = getattr(os, "sched_getaffinity", None)
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-def spread(
+def parallel_map(
     work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """Like `map`. The first failure, or closing the iterator, ends the work that is left."""
+    """Yield `work(task)` for each task in order, using up to `jobs` processes.
+
+    The first failure, or closing the generator, cancels the rest. Raises ChildProcessError if a
+    worker is killed.
+    """
     jobs = min(jobs, len(tasks))
     if jobs <= 1:
         yield from map(work, tasks)
         return
-    with multiprocessing.get_context("spawn").Pool(jobs, _become_worker) as pool:
+    with multiprocessing.get_context("spawn").Pool(jobs, _init_worker) as pool:
         workers, results = multiprocessing.active_children(), pool.imap(work, tasks)
         while True:
             try:
-                yield results.next(ROLL_CALL_SECONDS)
+                yield results.next(WORKER_CHECK_SECONDS)
             except StopIteration:
                 break
             except multiprocessing.TimeoutError:
@@ -44,19 +48,19 @@ def spread(
 
 
 @contextmanager
-def unwind_when_terminated() -> Iterator[None]:
-    """So that `finally` blocks run, and no outside program is left behind."""
-    before = signal.signal(signal.SIGTERM, _unwind)
+def exit_on_sigterm() -> Iterator[None]:
+    """Turn SIGTERM into SystemExit, so that `finally` blocks stop the external programs."""
+    before = signal.signal(signal.SIGTERM, _exit)
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, before)
 
 
-def _unwind(number: int, _: object) -> None:
+def _exit(number: int, _: object) -> None:
     sys.exit(128 + number)
 
 
-def _become_worker() -> None:
+def _init_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _unwind)
+    signal.signal(signal.SIGTERM, _exit)

@@ -1,4 +1,4 @@
-"""The numbers that describe a hand. Tuning finds out what each is worth."""
+"""The numbers that describe a hand to the evaluator. Tuning finds a weight for each."""
 
 from math import asinh, exp, log, sqrt
 from typing import NamedTuple
@@ -6,11 +6,13 @@ from typing import NamedTuple
 from mensh_bots.expert.position import Hand
 from mensh_protocol.game.cards import KNOCK_LIMIT, Face
 
-LIKELIEST_MATCH = 0.12
-"""A deck of few faces would carry the traits far beyond anything that tuning has met."""
+MAX_MATCH_CHANCE = 0.12
+"""A cap, because a deck of few faces would give values far beyond those seen in tuning."""
 
 
-class Traits(NamedTuple):
+class HandFeatures(NamedTuple):
+    """One hand. Points are in tens, so that all the features are of a similar size."""
+
     constant: float
     log_points: float
     """A point matters more in a low hand than in a high one."""
@@ -45,11 +47,15 @@ class Traits(NamedTuple):
     can_knock: float
 
 
-def traits(
-    hand: Hand, ballast: float, owner: int, me: int, across: frozenset[Face], unit: float
-) -> Traits:
-    """`across` holds the faces known on the other side; `unit` scales an unusual deck's points."""
-    points = ballast * unit
+def hand_features(
+    hand: Hand, omitted_points: float, owner: int, me: int, across: frozenset[Face], unit: float
+) -> HandFeatures:
+    """Return the features of `owner`'s hand, as seat `me` sees it.
+
+    `omitted_points` are those of the owner's cards that `hand` leaves out. `across` holds the
+    faces known on the other side. `unit` scales a custom deck's points to the standard deck's.
+    """
+    points = omitted_points * unit
     variance = blind_points = matches = match_points = pair_points = swaps = zeros = 0.0
     blind = exposed = exposed_blind = pairs = twins = 0
     worth = [card.points * unit for card in hand] or [0.0]
@@ -67,11 +73,11 @@ def traits(
             blind += 1
             blind_points += value
             continue
-        match_chance = min(card.match_chance, LIKELIEST_MATCH)
+        match_chance = min(card.match_chance, MAX_MATCH_CHANCE)
         matches += match_chance
         match_points += match_chance * value
         swaps += card.swap_chance
-        zeros += card.odds.get("0", 0)
+        zeros += card.zero_chance
         if card.face in faces:
             pairs += 1
             pair_points += value
@@ -80,7 +86,7 @@ def traits(
             twins += card.face in across
     highest, spread = max(worth), sqrt(variance) * unit
     excess = (points - (KNOCK_LIMIT + 0.5) * unit) / (0.3 + 0.6 * spread)
-    return Traits(
+    return HandFeatures(
         1.0,
         asinh(points / 4),
         1 / (1 + (max(points, 0) / 8) ** 2),
@@ -106,8 +112,8 @@ def traits(
     )
 
 
-class Showdown(NamedTuple):
-    """My hand against one rival's once somebody has knocked, in units of the doubt left."""
+class ShowdownFeatures(NamedTuple):
+    """My hand against one rival's once somebody has knocked."""
 
     lead: float
     # The rest say how much a last turn can help: the rival's, less mine.
@@ -121,19 +127,27 @@ class Showdown(NamedTuple):
     pair_points: float
 
 
-def showdown(mine: Traits, theirs: Traits, lead: float, i_move: bool, they_move: bool) -> Showdown:
-    doubt = 0.05**2 + mine.spread**2 + theirs.spread**2
-    doubt += i_move * (0.1 + 0.3 * mine.worst) ** 2 + they_move * (0.1 + 0.3 * theirs.worst) ** 2
-    scale = 1 / sqrt(doubt)
-    me, them = i_move * scale, they_move * scale
-    return Showdown(
-        lead / 10 * scale,
-        (them - me) / 10,
-        (them * theirs.swaps - me * mine.swaps) / 10,
-        (them * theirs.zeros - me * mine.zeros) / 10,
-        them * theirs.worst - me * mine.worst,
-        (them * theirs.cards - me * mine.cards) / 10,
-        (them * theirs.blind - me * mine.blind) / 10,
-        (them * theirs.match_points - me * mine.match_points) / 10,
-        them * theirs.pair_points - me * mine.pair_points,
+def showdown_spread(
+    mine: HandFeatures, theirs: HandFeatures, i_move: bool, they_move: bool
+) -> float:
+    """Return the standard deviation of the final lead, given who has a last turn to come."""
+    variance = 0.05**2 + mine.spread**2 + theirs.spread**2
+    variance += i_move * (0.1 + 0.3 * mine.worst) ** 2 + they_move * (0.1 + 0.3 * theirs.worst) ** 2
+    return sqrt(variance)
+
+
+def showdown_features(
+    mine: HandFeatures, theirs: HandFeatures, lead: float, i_move: bool, they_move: bool
+) -> ShowdownFeatures:
+    """Return the features of a showdown in which the rival has `lead` points more than I have."""
+    return ShowdownFeatures(
+        lead / 10,
+        (they_move - i_move) / 10,
+        (they_move * theirs.swaps - i_move * mine.swaps) / 10,
+        (they_move * theirs.zeros - i_move * mine.zeros) / 10,
+        they_move * theirs.worst - i_move * mine.worst,
+        (they_move * theirs.cards - i_move * mine.cards) / 10,
+        (they_move * theirs.blind - i_move * mine.blind) / 10,
+        (they_move * theirs.match_points - i_move * mine.match_points) / 10,
+        they_move * theirs.pair_points - i_move * mine.pair_points,
     )

@@ -1,0 +1,28 @@
+"""The sets of table options that the lobby offers. The bots are tested under each of them."""
+
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from mensh_protocol.game.options import Options
+
+PresetName: TypeAlias = Literal["published", "gentle", "no_powers", "quick"]
+
+PRESETS: dict[PresetName, Options] = {
+    "published": Options(),
+    "gentle": Options(pace="relaxed", clock=0, memory_aid=True),
+    "no_powers": Options(powers="off"),
+    "quick": Options(pace="brisk", clock=20),
+}
+
+_KEPT = ("custom_deck", "match", "score_limit", "rate_when_locked")
+
+
+def with_preset(options: Options, name: PresetName) -> Options:
+    """Return the preset's options. The deck, the length of a match and the rating are kept."""
+    return replace(PRESETS[name], **{field: getattr(options, field) for field in _KEPT})
+
+
+def preset_of(options: Options) -> PresetName | None:
+    """Return the preset that these options follow, or None if they follow none."""
+    return next((name for name in PRESETS if with_preset(options, name) == options), None)
