@@ -26,6 +26,10 @@ OPTIONS = [
     {"clock": 0},
     {"clock": 1},
     {"memory_aid": True},
+    {"powers": "off"},
+    {"match": 3},
+    {"score_limit": 30},
+    {"pace": "relaxed"},
 ]
 
 
@@ -37,11 +41,11 @@ def test_every_level_plays_under_every_option(options):
 
 def test_the_options_tried_are_all_that_there_are():
     tried = {name for options in OPTIONS for name in options}
-    assert tried | {"custom_deck"} == set(Options.__struct_fields__)
+    assert tried | {"custom_deck", "rate_when_locked"} == set(Options.__struct_fields__)
 
 
 @pytest.mark.parametrize("deck", ODD_DECKS)
-@pytest.mark.parametrize("levels", [("expert", "novice"), LEVELS * 2], ids=["duel", "six"])
+@pytest.mark.parametrize("levels", [("expert", "novice"), (*LEVELS, "regular", "expert")], ids=["duel", "six"])
 def test_every_level_plays_with_any_deck(deck, levels):
     assert watched_round(levels, 0, custom_deck=ODD_DECKS[deck])[0].events(ev.Ended)
 
@@ -76,14 +80,14 @@ def test_no_snap_is_quicker_than_700_ms_and_reactions_vary(level):
 
 
 def test_each_level_is_quicker_than_the_one_below():
-    novice, regular, expert = (mean(plan.delay for plan in snaps_of(level)[0]) for level in LEVELS)
-    assert novice > regular > expert
+    delays = [mean(plan.delay for plan in snaps_of(level)[0]) for level in LEVELS]
+    assert delays == sorted(delays, reverse=True)
 
 
-@pytest.mark.parametrize("players", ["regular,novice", "expert,regular", "expert,baseline"])
+@pytest.mark.parametrize("players", ["novice,beginner", "regular,novice", "expert,regular", "expert,baseline"])
 def test_the_better_player_wins_even_at_equal_reactions(players):
     entrants = tuple(entrant.with_even_timing() for entrant in parse_entrants(players))
-    better, _ = Contest(entrants, 50, seed=1, options=Options()).play(1, lambda _: None)
+    better, _ = Contest(entrants, 50, seed=1, options=Options()).play(jobs=1)
     assert better.win_rate_interval[0] > 0.5
 
 

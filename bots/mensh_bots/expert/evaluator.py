@@ -181,8 +181,10 @@ class Evaluator:
         """Return whether the seat still moves after the knock, or after mine if none was made."""
         round = self._round
         active = round.active or 0
+        if seat == active == self._me:
+            return round.knocker is not None and round.step is Step.DRAW
         if seat == active:
-            return seat != self._me and round.step in (Step.DRAW, Step.PLAY)
+            return round.step in (Step.DRAW, Step.PLAY)
         return (seat - active) % round.seats < ((self._knocker - active - 1) % round.seats) + 1
 
 

@@ -122,6 +122,15 @@ class MoveSearch:
                 return self._after_look(card)
         return lookahead.chance(position)
 
+    def chance_if_idle(self) -> float:
+        """Return the chance of winning with no move of mine, once rivals have made their gives."""
+        position = self.position
+        for seat, (owner, _) in self._round.debts.items():
+            if position[seat]:
+                gift = highest(position[seat])
+                position = changed(changed(position, seat, gift), owner, into=gift)
+        return self._lookahead.chance(position)
+
     def _by_importance(self, hand: list[Card]) -> list[Card]:
         """Return the lowest card, the least known, the highest, the second lowest, and so on."""
         cards = self._cards

@@ -48,8 +48,9 @@ class ExpertStrategy:
     def card_to_snap(self) -> Card | None:
         if not self._snap_is_current:
             cards = likely_matches(self.beliefs, self._seat)
-            chances = self.search(cards).rate_snaps(cards) if cards else {None: 0.0}
-            self._snap, self._snap_is_current = max(chances, key=chances.__getitem__), True
+            chances = self.search(cards).rate_snaps(cards) if cards else {}
+            self._snap = max(chances, key=chances.__getitem__, default=None)
+            self._snap_is_current = True
         return self._snap
 
     def choose(self) -> mv.RoundMove:

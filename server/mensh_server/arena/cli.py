@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Final
 
 import msgspec
 from mensh_protocol.support.crash import crashes_reported
@@ -19,6 +20,8 @@ MAX_ROUNDS = 10_000_000
 MAX_JOBS = 1024
 MAX_TIMEOUT = 86_400
 INTERRUPTED = 130
+PACE: Final = "brisk"
+"""Unless `--options` sets another. It keeps a seed's rounds as they were before paces existed."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -92,7 +95,7 @@ def _parser() -> Parser:
     add(
         "--options",
         type=parser.checked(_options),
-        default=Options(),
+        default=Options(pace=PACE),
         metavar="JSON",
         help="""table options, such as '{"snaps": "first"}'""",
     )
@@ -113,7 +116,7 @@ def _options(text: str) -> Options:
         fields = msgspec.json.decode(text, type=dict[str, object])
         if unknown := sorted(fields.keys() - Options.__struct_fields__):
             raise ValueError(f"{unknown[0]!r} is none of {', '.join(Options.__struct_fields__)}")
-        return msgspec.convert(fields, Options)
+        return msgspec.convert({"pace": PACE} | fields, Options)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise Problem("These are not table options: {error}.", error=error) from None
 

@@ -2,7 +2,7 @@
 
 from mensh_bots.expert.evaluator import Weights
 
-_HEADER = '''"""The weight of each feature. `python -m mensh_server.arena.tuning` writes this file."""
+_HEADER = '''"""Tuned weights. `python -m mensh_server.arena.tuning` writes this file."""
 
 from mensh_bots.expert.evaluator import Weights
 
