@@ -77,7 +77,7 @@ class PublicTable:
         room = self.room
         match event:
             case ev.Players():
-                self.room = event.room.with_details_from(room)
+                self.room = event.room
                 self.seats_since = self.seq
             case ev.PresenceChanged(seat, presence):
                 self.room = room.with_changed_seat(seat, presence=presence)

@@ -10,12 +10,12 @@ from mensh_protocol.game.table import PublicTable
 
 
 @dataclass(slots=True)
-class Clock:
+class _Countdown:
     seat: int
     limit: float
     left: float
     running_since: float | None = None
-    has_rung: bool = False
+    has_run_out: bool = False
 
     @property
     def rings_at(self) -> float | None:
@@ -27,29 +27,50 @@ class Clock:
         self.running_since = now if running else None
 
 
-class Clocks:
-    def __init__(self) -> None:
-        self._clocks: dict[tuple[str, int, int], Clock] = {}
+class TurnClocks:
+    """A clock for each turn, give and first look that a person owes."""
 
-    def running(self) -> list[Clock]:
+    def __init__(self) -> None:
+        self._clocks: dict[tuple[str, int, int], _Countdown] = {}
+
+    def running(self) -> list[_Countdown]:
         return [clock for clock in self._clocks.values() if clock.running_since is not None]
+
+    @property
+    def runs_out_at(self) -> float | None:
+        """When the first of the running clocks runs out."""
+        return min((clock.rings_at or 0.0 for clock in self.running()), default=None)
+
+    def seconds_left(self, now: float) -> dict[int, float]:
+        return {clock.seat: max(0.0, (clock.rings_at or now) - now) for clock in self.running()}
+
+    def run_out(self) -> tuple[int, bool]:
+        """Returns the seat whose time is up, and whether that is new.
+
+        A turn has several moves, so its clock runs out once for each.
+        """
+        clock = min(self.running(), key=lambda clock: clock.rings_at or 0.0)
+        is_new, clock.has_run_out = not clock.has_run_out, True
+        return clock.seat, is_new
 
     def follow(self, table: PublicTable, now: float, stopped: bool) -> None:
         """Start, stop and drop clocks to match the table."""
         before, self._clocks = self._clocks, {}
         for (wait, seat, serial), limit in _waits(table).items():
             if limit and table.room.seats[seat].plays_in_person:
-                clock = before.get((wait, seat, serial)) or Clock(seat, limit, limit)
+                clock = before.get((wait, seat, serial)) or _Countdown(seat, limit, limit)
                 yields_to_give = wait == "turn" and bool(table.round and table.round.debts)
                 clock.run(not stopped and not yields_to_give and owes_move(table, seat), now)
                 self._clocks[wait, seat, serial] = clock
 
     def grant(self, seconds: float) -> None:
+        """Add time to every clock. Repeated grants do not pile up beyond the limit."""
         for clock in self._clocks.values():
             clock.left = min(clock.left, clock.limit) + seconds
 
 
 def _waits(table: PublicTable) -> dict[tuple[str, int, int], int]:
+    """The time limit of each wait, by its kind, its seat and the number of its turn."""
     round = table.live_round
     if round is None:
         return {}

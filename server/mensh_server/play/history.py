@@ -7,7 +7,9 @@ KEPT_EVENTS = 250
 """At least this many stay, besides the whole current round."""
 
 
-class History:
+class EventHistory:
+    """Keeps records from a checkpoint on: a `players` event that came between rounds."""
+
     def __init__(self) -> None:
         self._records: list[Record] = []
         self._checkpoints: list[int] = []
@@ -34,5 +36,6 @@ class History:
             del self._records[: self._checkpoints[0] - self.oldest]
 
     def after(self, seq: int, limit: int | None = None) -> list[Record]:
+        """Up to `limit` records that follow `seq`, which must be `oldest - 1` or later."""
         start = seq + 1 - self.oldest
         return self._records[start : None if limit is None else start + limit]

@@ -1,39 +1,53 @@
 """One table: moves and time go in, events and the next deadline come out."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Any
 
 from mensh_bots.bot import BotFactory
 from mensh_bots.levels import make_bot
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.cards import MIN_SEATS
 from mensh_protocol.game.dealer import Dealer, Record
 from mensh_protocol.game.legal import judge
-from mensh_protocol.game.room import Presence
-from mensh_protocol.game.shuffle import SEED_BYTES, Shuffler, commitment_to, seeded_shuffle
-from mensh_server.play.autopilot import BotDriver
-from mensh_server.play.clocks import Clock, Clocks, mildest_move
-from mensh_server.play.history import History
+from mensh_protocol.game.room import Level, Presence, Room
+from mensh_protocol.game.shuffle import Shuffler, seeded_shuffle
+from mensh_protocol.game.text import printable
+from mensh_server.play.bot_driver import BotDriver
+from mensh_server.play.clocks import TurnClocks, mildest_move
+from mensh_server.play.deal import DealScheduler
+from mensh_server.play.history import EventHistory
 from mensh_server.play.referee import Referee
 from mensh_server.play.seating import Seating
+from mensh_server.play.snap_arbiter import SnapArbiter, SnapQuestion, allowance
 
-SALT_WAIT = 2.0
 TIMEOUTS_TO_STAND_IN = 2
 
 
-class Outcome(NamedTuple):
+@dataclass(slots=True)
+class Outcome:
+    """What has happened at a table since it was last settled."""
+
     records: list[Record]
     answers: dict[str, mv.Reason | None]
-    """For each player whose move is settled: why it was refused, or None."""
+    """For each player whose move has been judged: why it was refused, or None."""
+    questions: list[SnapQuestion]
+    """To be sent after the records. The answers go to `Table.confirm_no_snap`."""
+    seed: bytes
+    held: mv.Discard | mv.Replace | None
+    """With `seed`, the hidden state that `Table.restore` needs beside the events."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.records, self.answers))
 
 
 class Table:
-    """Call `play`, `tick`, `start` or a method of `seating`, then `settle` to get the outcome.
+    """The game at one table. After any call that changes it, call `settle` for the outcome.
 
-    The service, the tests and the arena drive this same object, on a real or a simulated clock.
+    The server, the arena and the tests all drive this class, on a real or a simulated clock.
+    `pace` multiplies every wait but the turn clocks.
     """
 
     def __init__(
@@ -44,81 +58,129 @@ class Table:
         shuffler: Shuffler = seeded_shuffle,
     ) -> None:
         self.dealer = Dealer(shuffler)
+        """Knows every face. Outside this package only tests may look at it."""
         self.public = self.dealer.table
-        self.seating = Seating(self.dealer)
-        self.history = History()
-        self.clocks = Clocks()
-        self.referee = Referee(self.dealer, pace, self._allowance_of, self._answer)
-        self.allowances: dict[str, float] = {}
-        """By player: see `race.allowance`."""
+        self.history = EventHistory()
         self.attended = True
-        """With nobody there to see it, the game stands still."""
+        """Set it to False while nobody is there, and the game stands still."""
         self.deadline: float | None = None
         """When to call `tick`, as of the last `settle`."""
+        self.allowances: dict[str, float] = {}
         self._rng = rng
-        self._bot_driver = BotDriver(bots, rng, pace)
-        self._salts: dict[str, str] = {}
-        self._deal_at = 0.0
+        self.seating = Seating(self.dealer)
+        self.clocks = TurnClocks()
+        self._arbiter = SnapArbiter(self.public)
+        self.referee = Referee(self.dealer, self._arbiter, pace, self._answer_seat)
+        self._bots = BotDriver(bots, self.referee, rng, pace)
+        self._deals = DealScheduler(self.dealer, rng)
+        self._next_action: Callable[[float], None] | None = None
         self._timeouts: Counter[str] = Counter()
-        self._records: list[Record] = []
         self._answers: dict[str, mv.Reason | None] = {}
 
-    def play(self, seat: int, move: mv.Move, now: float, reaction: float | None = None) -> None:
-        """A person's move. Even a refused one takes their seat back from a stand-in."""
-        player = self.public.room.seats[seat].id
-        if not isinstance(move, mv.Salt | mv.Pass | mv.Leave):
-            del self._timeouts[player]
-            self.seating.set_presence(seat, "here")
-        if isinstance(move, mv.RoundMove):
-            self.referee.play(seat, move, now, reaction)
-            return
-        self._answers[player] = refusal = judge(self.public, seat, move)
-        if refusal is None:
-            self._arrange(seat, move, now)
+    def open(self, room: Room) -> None:
+        """Begin a new table between rounds, with the options, seats and scores of this room."""
+        self.seating.open(room)
+
+    def sit(self, player: str, name: str) -> None:
+        """Give a person the next seat. In mid-round it has no cards until the next deal."""
+        self.seating.sit(player, name)
+
+    def add_bot(self, level: Level) -> None:
+        self.seating.add_bot(level)
+
+    def rename(self, player: str, name: str) -> None:
+        if (seat := self.public.room.seat_of(player)) is not None:
+            self.seating.rename(seat, name)
 
     def set_presence(self, player: str, presence: Presence) -> None:
         if (seat := self.public.room.seat_of(player)) is not None:
             del self._timeouts[player]
             self.seating.set_presence(seat, presence)
 
+    def set_spectators(self, names_by_id: Mapping[str, str]) -> None:
+        self.seating.set_spectators(names_by_id)
+
+    def pass_host_on(self) -> None:
+        """Make the next person who is present the host, if there is one."""
+        self.seating.pass_host_on()
+
+    def new_checkpoint(self) -> None:
+        """Between rounds, announce the room again, so that older events can be dropped."""
+        self.seating.announce_again()
+
+    def set_link(self, player: str, round_trip: float, answers_questions: bool) -> None:
+        """Say how slow a player's link is, and whether their client answers a `SnapQuestion`."""
+        self._arbiter.set_link(player, allowance(round_trip), answers_questions)
+
+    def drop_link(self, player: str) -> None:
+        self._arbiter.drop_link(player)
+
+    def confirm_no_snap(self, player: str, discard: int, reaction: float) -> None:
+        """Take the answer to a `SnapQuestion`."""
+        self._arbiter.confirm(player, discard, reaction)
+
     def start(self, now: float) -> None:
         """Commit to a seed. The deal follows when everyone has added their salt."""
-        self.dealer.seed = self._rng.randbytes(SEED_BYTES)
-        self.dealer.announce(ev.Committed(commitment_to(self.dealer.seed)))
-        self._salts.clear()
-        self._deal_at = now + SALT_WAIT
+        self._deals.commit(now)
 
-    def tick(self, now: float) -> None:
-        """Do at most one thing that is due, so that no table can hold up the others."""
-        pilot, clock = self._bot_driver.next_pilot(self.referee.is_judging), self._next_clock()
-        due = self._dues()
-        what = min(due, key=due.__getitem__, default=None)
-        if what is None or due[what] > now:
-            return
-        if what == "bot" and pilot and pilot.plan:
-            move, pilot.plan = pilot.plan.move, None
-            self.referee.play(pilot.seat, move, now, None)
-        elif what == "clock" and clock:
-            self._time_out(clock, now)
-        elif what == "deal":
-            self._deal()
-        else:
-            self.referee.act(now)
-
-    def settle(self, now: float) -> Outcome:
-        self._file_records()
-        self._bot_driver.follow(self.public, self.history, now)
-        if self._records and isinstance(self._records[-1].event, ev.Ended):
-            self.seating.clear_empty_seats()
-            self._file_records()
-        self.clocks.follow(self.public, now, stopped=not self.attended)
-        self.deadline = min(self._dues().values(), default=None)
-        outcome = Outcome(self._records, self._answers)
-        self._records, self._answers = [], {}
-        return outcome
+    def play(self, seat: int, move: mv.Move, now: float, reaction: float | None = None) -> None:
+        self.handle(self.public.room.seats[seat].id, move, now, reaction)
 
     def answer(self, player: str, refusal: mv.Reason | None) -> None:
         self._answers[player] = refusal
+
+    def come_back(self, now: float, grace: float) -> None:
+        self.resume(now, now, grace)
+
+    def handle(self, player: str, move: mv.Move, now: float, reaction: float | None = None) -> None:
+        """Take a move from a player or a spectator. Its answer comes in this or a later outcome.
+
+        `reaction` is the time that the player claims for a snap. A move that a person chose
+        takes their seat back from a stand-in, even if it is refused.
+        """
+        seat = self.public.room.seat_of(player)
+        if isinstance(move, mv.Say):
+            self._answers[player] = self._say(player, seat, printable(move.text))
+            return
+        if seat is None:
+            self.refuse(player, "not_allowed")
+            return
+        if not isinstance(move, mv.Salt | mv.Pass | mv.Leave):
+            self.set_presence(player, "here")
+        if isinstance(move, mv.RoundMove):
+            self.referee.play(seat, move, now, reaction)
+            return
+        self._answers[player] = refusal = judge(self.public, seat, move)
+        if refusal is None:
+            self._carry_out(seat, move, now)
+
+    def refuse(self, player: str, reason: mv.Reason) -> None:
+        """Put a refusal in the next outcome, for a move that the caller has turned down."""
+        self._answers[player] = reason
+
+    def tick(self, now: float) -> None:
+        """Do at most one thing that is due, so that no table can hold up the others."""
+        action = self._next_action
+        if action and self.deadline is not None and self.deadline <= now:
+            self._next_action = None
+            action(now)
+
+    def settle(self, now: float) -> Outcome:
+        """Bring bots, clocks and `deadline` up to date, and return what has happened."""
+        records = self._take_records()
+        self._bots.follow(self.public, self.history, now)
+        if records and isinstance(records[-1].event, ev.Ended):
+            self._finish_round()
+            records += self._take_records()
+        self.clocks.follow(self.public, now, stopped=not self.attended)
+        self._schedule(now)
+        answers, self._answers = self._answers, {}
+        questions = self._arbiter.take_questions()
+        return Outcome(records, answers, questions, self.dealer.seed, self.referee.held)
+
+    def clocks_left(self, now: float) -> dict[int, float]:
+        """For each seat whose clock is running, the seconds that it has left."""
+        return self.clocks.seconds_left(now)
 
     def restore(
         self,
@@ -127,92 +189,97 @@ class Table:
         seed: bytes,
         held: mv.Discard | mv.Replace | None,
     ) -> None:
-        """Go through events that were played before a restart."""
+        """Replay one saved outcome after a restart. Call `resume` after the last."""
         self.dealer.seed, self.referee.held = seed, held
         self.public.seq = first_seq - 1
         for event in events:
             self.dealer.announce(event)
-        self._file_records()
-        self._records.clear()
+        self._take_records()
 
-    def come_back(self, now: float, grace: float) -> None:
-        """After an outage or a restart: leave everyone time to find their way back."""
+    def resume(self, since: float, now: float, grace: float) -> None:
+        """Go on after an outage that began at `since`. Each clock gets `grace` more seconds."""
+        self.clocks.follow(self.public, since, stopped=True)
         self.clocks.follow(self.public, now, stopped=not self.attended)
         self.clocks.grant(grace)
         self.referee.reopen_window(now)
-        self._deal_at = now + SALT_WAIT
+        self._deals.resume(now)
 
-    def _arrange(self, seat: int, move: mv.Move, now: float) -> None:
+    def _say(self, player: str, seat: int | None, text: str) -> mv.Reason | None:
+        name = self.seating.spectators.get(player) if seat is None else self.public.room.names[seat]
+        if not text:
+            return "bad_message"
+        if name is None:
+            return "not_allowed"
+        self.dealer.announce(ev.Said(name, text))
+        return None
+
+    def _carry_out(self, seat: int, move: mv.Move, now: float) -> None:
+        """Carry out a legal move that is no part of a round's play."""
         match move:
             case mv.Start():
                 self.start(now)
-            case mv.Salt(commitment, salt) if commitment == self.public.room.commitment:
-                self._salts.setdefault(self.public.room.seats[seat].id, salt)
+            case mv.Salt():
+                self._deals.add_salt(self.public.room.seats[seat].id, move)
             case mv.AddBot(level):
                 self.seating.add_bot(level)
             case mv.Remove(other):
                 self.seating.set_presence(other, "removed")
+            case mv.RemoveSpectator(name):
+                self.seating.remove_spectator(name)
             case mv.Leave():
                 self.seating.set_presence(seat, "left")
+            case mv.SetReady(ready):
+                self.seating.set_ready(seat, ready)
+            case mv.ContinueMatch(sheet):
+                self.seating.continue_match(sheet)
             case mv.SetOptions(options):
                 self.dealer.announce(ev.OptionsChanged(options))
+            case mv.SetHandicap(other, memory_aid, head_start_ms):
+                self.dealer.announce(ev.HandicapChanged(other, memory_aid, head_start_ms))
             case mv.SetPassword(password):
                 self.dealer.announce(ev.Locked(bool(password)))
             case mv.Pause() | mv.Resume():
                 self.dealer.announce(ev.Paused(isinstance(move, mv.Pause)))
                 self.referee.reopen_window(now)
 
-    def _dues(self) -> dict[str, float]:
-        """What is waiting for which moment. On a tie the earlier entry goes first."""
-        pilot, clock = self._bot_driver.next_pilot(self.referee.is_judging), self._next_clock()
-        dues = {
-            "bot": pilot.due if pilot else None,
-            "referee": self.referee.deadline,
-            "clock": clock.rings_at if clock else None,
-            "deal": self._deal_due(),
-        }
-        return {what: at for what, at in dues.items() if at is not None and self.attended}
-
-    def _deal_due(self) -> float | None:
+    def _finish_round(self) -> None:
         room = self.public.room
-        if room.commitment is None:
-            return None
-        asked = [seat for seat in room.seats if seat.bot is None and seat.presence != "away"]
-        all_in = all(seat.id in self._salts for seat in asked)
-        return self._deal_at - SALT_WAIT if all_in else self._deal_at
+        if room.match_is_over:
+            self.dealer.announce(ev.MatchEnded(room.totals, room.match_winners, room.match_played))
+        self.seating.free_gone_seats()
 
-    def _deal(self) -> None:
-        room = self.public.room
-        count = len(room.seats)
-        if count < MIN_SEATS:
-            self.seating.call_off_deal()
+    def _schedule(self, now: float) -> None:
+        self.deadline = self._next_action = None
+        for player, allowed in self.allowances.items():
+            self._arbiter.set_link(player, allowed, False)
+        if not self.attended:
             return
-        first = self._rng.randrange(count) if room.last_first is None else room.last_first + 1
-        salts = tuple(self._salts.get(seat.id) for seat in room.seats)
-        self.dealer.deal(self.dealer.seed, first % count, salts)
+        # On a tie the earlier entry goes first.
+        for due, action in (
+            (self._bots.schedule(), self._bots.act),
+            (self.referee.schedule(now), self.referee.act),
+            (None if self.referee.is_judging else self.clocks.runs_out_at, self._time_out),
+            (self._deals.schedule(now), self._deals.act),
+        ):
+            if due is not None and (self.deadline is None or due < self.deadline):
+                self.deadline, self._next_action = due, action
 
-    def _next_clock(self) -> Clock | None:
-        return min(self.clocks.running(), key=lambda clock: clock.rings_at or 0, default=None)
-
-    def _time_out(self, clock: Clock, now: float) -> None:
-        player = self.public.room.seats[clock.seat].id
-        if not clock.has_rung:
-            clock.has_rung = True
+    def _time_out(self, now: float) -> None:
+        seat, is_first = self.clocks.run_out()
+        player = self.public.room.seats[seat].id
+        if is_first:
             self._timeouts[player] += 1
-            self.dealer.announce(ev.TimedOut(clock.seat))
-        self.referee.play(clock.seat, mildest_move(self.public, clock.seat, self._rng), now, None)
+            self.dealer.announce(ev.TimedOut(seat))
+        self.referee.play(seat, mildest_move(self.public, seat, self._rng), now, None)
         self._answers.pop(player, None)
         if self._timeouts[player] >= TIMEOUTS_TO_STAND_IN:
             self.set_presence(player, "idle")
 
-    def _file_records(self) -> None:
-        for record in self.dealer.take_records():
+    def _take_records(self) -> list[Record]:
+        records = self.dealer.take_records()
+        for record in records:
             self.history.add(record)
-            self._records.append(record)
+        return records
 
-    def _allowance_of(self, seat: int) -> float:
-        sitter = self.public.room.seats[seat]
-        return self.allowances.get(sitter.id, 0.0) if sitter.plays_in_person else 0.0
-
-    def _answer(self, seat: int, refusal: mv.Reason | None) -> None:
-        self.answer(self.public.room.seats[seat].id, refusal)
+    def _answer_seat(self, seat: int, refusal: mv.Reason | None) -> None:
+        self._answers[self.public.room.seats[seat].id] = refusal
