@@ -1,4 +1,4 @@
-"""A row of the benchmark's table, and the sums behind one."""
+"""What the benchmarks share: a row of their table, its statistics, and the builds to compare."""
 
 import atexit
 import functools
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from tests.compat.release import unpack_release
+from tests.processes import TODAY, Lab
 
 
 class Row(NamedTuple):
@@ -17,6 +18,11 @@ class Row(NamedTuple):
     figure: str
     baseline: str = ""
     ratio: str = ""
+
+    @classmethod
+    def beside_release(cls, measure, today, release):
+        """Returns the row that compares two lists of times, in seconds."""
+        return cls(measure, spread(today), f"release: {spread(release)}", ratio(today, release))
 
 
 def percentile(samples, share):
@@ -50,3 +56,12 @@ def release():
     folder = Path(tempfile.mkdtemp(prefix="mensh-release-"))
     atexit.register(shutil.rmtree, folder)
     return unpack_release(folder)
+
+
+def builds():
+    return {"today": TODAY, "release": release()}
+
+
+def fresh_lab(parent):
+    """Returns a lab with a port and a folder of its own, inside another's folder."""
+    return Lab(tempfile.mkdtemp(dir=parent.folder))

@@ -1,183 +1,120 @@
-"""Many four-seat tables on one server, playing real rounds over real MQTT.
+"""One server under load, beside the release: its CPU time, its limit, its pauses, and overload."""
 
-The generator shares the cores with the server and the broker, so it economises: a table's four
-sessions share one signature check and, except in `traffic`, one MQTT connection, and they skip the
-audit after a round.
+import subprocess
+from dataclasses import replace
+
+from benchmarks.driver import drive, play_tables
+from benchmarks.figures import Row, builds, fresh_lab, ms, percentile, spread
+from tests.processes import tool
+
+SECONDS = 10
+CPU_TABLES = 500
+LADDER = (500, 750, 1000, 1500, 2000)
+WINDOWS, WINDOW_SECONDS, WINDOWS_TO_PASS = 5, 5, 4
+QUICK = 0.05
+CHECKPOINT_TABLES = 200
+OVERLOADS = (200, 400)
+OVERLOAD_TIMEOUT = 50
+
+SLOW_SYNC_MS = 200
+SLOW_SYNC = f"""
+#include <sys/syscall.h>
+#include <unistd.h>
+int fsync(int fd) {{ usleep({SLOW_SYNC_MS}000); return syscall(SYS_fsync, fd); }}
+int fdatasync(int fd) {{ return fsync(fd); }}
 """
 
-import asyncio
-import contextlib
-import functools
-import gc
-import time
-from collections import Counter
-from random import Random
-from unittest.mock import patch
 
-import psutil
-
-from benchmarks.figures import Row, cpu_seconds, ms, spread
-from benchmarks.players import next_move, server_at
-from mensh_client.session import verifier
-from mensh_client.session.events import Answered
-from mensh_client.session.session import Session
-from mensh_client.session.writer import JoinRequest
-from mensh_protocol.game import events as ev
-from mensh_protocol.game.seat_view import SeatView
-from mensh_protocol.transport.mqtt import MqttClient
-from mensh_protocol.wire import codec
-from tests.pictures import NAMES
-from tests.simulation.world import identity
-
-SECONDS = 20
-WARM_UP = 6
-TRAFFIC_TABLES = 200
-MEMORY_TABLES = 100
-MEMORY_EVENTS = 700
-"""Enough for a table's history to have reached its full length."""
+def cpu(lab):
+    """The server's CPU time for a move. The builds take two turns each."""
+    costs = {name: [] for name in builds()}
+    for name, build in [*builds().items()] * 2:
+        (window,) = _play(lab, build, CPU_TABLES, seconds=SECONDS)
+        costs[name].append(window["cpu"]["server"] / len(window["latencies"]))
+    today, release = (sum(turns) / len(turns) for turns in costs.values())
+    measure = f"server CPU a move, {CPU_TABLES} tables"
+    yield Row(measure, ms(today), f"release: {ms(release)}", f"{today / release:.2f}×")
 
 
-class BusyTable:
-    def __init__(self, number, server, share_connection):
-        self.rng, self.view, self.latencies, self.traffic = (
-            Random(number),
-            SeatView(),
-            [],
-            Counter(),
+def capacity(lab):
+    """The most tables at which p99 is under 50 ms in four windows of five.
+
+    A build climbs the ladder until it fails. The CPU shares show who ran out of time first.
+    """
+    most, climbing = dict.fromkeys(builds(), 0), dict(builds())
+    for tables in LADDER:
+        for name, build in list(climbing.items()):
+            windows = _play(lab, build, tables, seconds=WINDOW_SECONDS, windows=WINDOWS) or []
+            if sum(_is_quick(window, tables) for window in windows) >= WINDOWS_TO_PASS:
+                most[name] = tables
+            else:
+                del climbing[name]
+            yield Row(f"{tables} tables, {name}", _tails(windows), _cpu_shares(windows))
+    today, release = (tables or f"under {LADDER[0]}" for tables in most.values())
+    yield Row("tables with p99 under 50 ms, 4 windows of 5", str(today), f"release: {release}")
+
+
+def checkpoints(lab):
+    """The slowest moves at a light load, which are those that waited for the journal's disk."""
+    library = lab.folder / "slow_sync.so"
+    compiler = [tool("cc"), "-shared", "-fPIC", "-x", "c", "-o", library, "-"]
+    subprocess.run(compiler, input=SLOW_SYNC, text=True, check=True)
+    disks = {"this disk": {}, f"{SLOW_SYNC_MS} ms a sync": {"LD_PRELOAD": str(library)}}
+    for disk, variables in disks.items():
+        figures = []
+        for build in builds().values():
+            on_disk = replace(build, variables=variables)
+            (window,) = _play(lab, on_disk, CHECKPOINT_TABLES, seconds=SECONDS)
+            latencies = window["latencies"]
+            figures.append(f"{spread(latencies)}, worst {ms(max(latencies))}")
+        yield Row(
+            f"a move at {CHECKPOINT_TABLES} tables, {disk}", figures[0], f"release: {figures[1]}"
         )
-        self._sent_at = None
-        self._sessions = [
-            Session(
-                identity(f"{number}{name}"), server, JoinRequest(name, f"t{number}"), self.rng, 0
+
+
+def overload(lab):
+    """More tables than the built-in broker can carry ask to play."""
+    for tables in OVERLOADS:
+        today, release = (
+            _pace_of_play(
+                _play(
+                    lab, build, tables, mosquitto=False, seconds=SECONDS, timeout=OVERLOAD_TIMEOUT
+                )
             )
-            for name in NAMES[:4]
-        ]
-        groups = [self._sessions] if share_connection else [[one] for one in self._sessions]
-        self.connections = {
-            MqttClient(server.broker, functools.partial(self._receive, group)): group
-            for group in groups
-        }
-        self._mqtt_of = {s: mqtt for mqtt, group in self.connections.items() for s in group}
-
-    @property
-    def is_seated(self):
-        return len(self.view.table.room.seats) == len(self._sessions)
-
-    async def open(self):
-        for mqtt, group in self.connections.items():
-            await mqtt.open({topic for session in group for topic in session.subscriptions})
-        while not self.is_seated:
-            self._tick()
-            await asyncio.sleep(0.05)
-
-    async def play(self, every):
-        await asyncio.sleep(self.rng.random() * every)
-        due = time.monotonic()
-        while True:
-            self._tick()
-            if self._sent_at is None and (choice := next_move(self.view.table, self.rng)):
-                player = self.view.table.room.seats[choice[0]].id
-                session = next(s for s in self._sessions if s.player == player)
-                self._sent_at = time.monotonic()
-                session.play(choice[1], self._sent_at)
-                self._carry_out(session)
-            due += every
-            await asyncio.sleep(max(due - time.monotonic(), every / 10))
-
-    def _tick(self):
-        for session in self._sessions:
-            session.tick(time.monotonic())
-            self._carry_out(session)
-
-    def _receive(self, group, topic, payload):
-        self._count("to", topic, payload)
-        for session in group:
-            if topic in session.subscriptions:
-                session.receive(topic, payload, time.monotonic())
-                self._carry_out(session)
-
-    def _count(self, way, topic, payload):
-        self.traffic[way] += 1
-        self.traffic[way, "bytes"] += len(topic) + len(payload)
-
-    def _carry_out(self, session):
-        for letter in session.take_letters():
-            self._count("from", *letter)
-            self._mqtt_of[session].send(*letter)
-        for news in session.take_events():
-            if isinstance(news, ev.Happened) and session is self._sessions[0]:
-                self.view.observe(news)
-            elif isinstance(news, Answered):
-                self.latencies.append(time.monotonic() - self._sent_at)
-                self._sent_at = None
+            for build in builds().values()
+        )
+        yield Row(f"{tables} tables offered, built-in broker", today, f"release: {release}")
 
 
-@contextlib.asynccontextmanager
-async def playing(address, count, every, share_connection=True):
-    server = await server_at(address)
-    tables = [BusyTable(number, server, share_connection) for number in range(count)]
-    with (
-        patch.object(codec, "verify", functools.lru_cache(8)(codec.verify)),
-        patch.object(verifier, "audit", lambda *_: None),
-    ):
-        games = []
-        for start in range(0, count, 20):
-            await asyncio.gather(*(table.open() for table in tables[start : start + 20]))
-            games += [asyncio.create_task(t.play(every)) for t in tables[start : start + 20]]
-        gc.disable()
-        yield tables
-        gc.enable()
-        for game, table in zip(games, tables, strict=True):
-            assert not game.done(), game.exception()
-            game.cancel()
-            for mqtt in table.connections:
-                mqtt.hang_up()
+def _play(parent, build, tables, mosquitto=True, **arguments):
+    with fresh_lab(parent) as lab:
+        pids = {"broker": lab.mosquitto().popen.pid} if mosquitto else {}
+        pids["server"] = lab.server(build=build).popen.pid
+        return drive(build, play_tables, address=lab.address, tables=tables, pids=pids, **arguments)
 
 
-async def _window(lab, count, pid, share_connection=True):
-    """The moves' latencies, the players' traffic and that process's CPU time, in steady play."""
-    async with playing(lab.address, count, 1.0, share_connection) as tables:
-        await asyncio.sleep(WARM_UP)
-        for table in tables:
-            table.latencies.clear(), table.traffic.clear()
-        before = cpu_seconds(pid)
-        await asyncio.sleep(SECONDS)
-        cpu = cpu_seconds(pid) - before
-        latencies = [seconds for table in tables for seconds in table.latencies]
-        return latencies, sum((table.traffic for table in tables), Counter()), cpu
+def _is_quick(window, tables):
+    """Whether nearly every table made each of its moves, and p99 was low."""
+    latencies = window["latencies"]
+    kept_pace = len(latencies) >= 0.9 * tables * window["seconds"]
+    return kept_pace and window["tables"] == tables and percentile(latencies, 0.99) < QUICK
 
 
-def measure(lab, broker, count):
-    latencies, _, cpu = asyncio.run(_window(lab, count, lab.server().popen.pid))
-    rate, cost = len(latencies) / SECONDS, cpu / len(latencies) * 1000
-    figure = f"{spread(latencies)}; {rate:.0f} moves/s; server CPU {cost:.2f} ms a move"
-    yield Row(f"{count} tables, {broker}", figure)
+def _tails(windows):
+    tails = [ms(percentile(w["latencies"], 0.99)) if w["latencies"] else "no move" for w in windows]
+    return f"{windows[0]['tables']} seated; p99 {', '.join(tails)}" if windows else "timed out"
 
 
-def traffic(lab):
-    """What a broker carries when each player has a connection, as real players do."""
-    broker = lab.mosquitto().popen.pid
-    lab.server()
-    latencies, sums, cpu = asyncio.run(_window(lab, TRAFFIC_TABLES, broker, share_connection=False))
-    moves = len(latencies)
-    yield Row(f"{TRAFFIC_TABLES} tables, a connection for each player", spread(latencies))
-    for way in ("from", "to"):
-        figure = f"{sums[way] / moves:.1f} messages, {sums[way, 'bytes'] / moves:.0f} bytes"
-        yield Row(f"traffic {way} a table's players, a move", figure)
-    yield Row("Mosquitto's CPU time a move", ms(cpu / moves))
+def _cpu_shares(windows):
+    seconds = sum(window["seconds"] for window in windows)
+    names = windows[0]["cpu"] if windows else ()
+    return ", ".join(f"{n} {sum(w['cpu'][n] for w in windows) / seconds:.0%}" for n in names)
 
 
-def memory(lab):
-    server = psutil.Process(lab.server().popen.pid)
-    empty = server.memory_info().rss
-
-    async def sample():
-        async with playing(lab.address, MEMORY_TABLES, every=0.06) as tables:
-            while min(table.view.table.seq for table in tables) < MEMORY_EVENTS:
-                await asyncio.sleep(0.5)
-            return server.memory_info().rss
-
-    each = (asyncio.run(sample()) - empty) / MEMORY_TABLES
-    yield Row(
-        "server memory a table (resident)", f"{each / 1000:.0f} kB", f"empty: {empty / 1e6:.0f} MB"
-    )
+def _pace_of_play(windows):
+    if not windows:
+        return f"not all answered within {OVERLOAD_TIMEOUT} s"
+    (window,) = windows
+    latencies = window["latencies"]
+    pace = f"{window['tables']} seated, {len(latencies) / window['seconds']:.0f} moves/s"
+    return f"{pace}, {spread(latencies)}" if latencies else pace

@@ -26,7 +26,7 @@ async def server_at(address):
 
 
 def next_move(table, rng):
-    """A seat and a move that keeps the game going, or None while the server is busy."""
+    """Returns a seat and a move that keeps the game going, or None while the server is busy."""
     if table.between_rounds:
         return table.room.host, mv.Start()
     for seat in range(len(table.room.seats)):
@@ -42,8 +42,8 @@ class Player:
     def __init__(self, name, server):
         request = JoinRequest(name, "bench")
         self.connection = LiveConnection(identity(name), server, request)
-        self.view, self.answers, self.told_at = SeatView(), 0, 0.0
-        self._stirred = asyncio.Event()
+        self.view, self.answers, self.received_at = SeatView(), 0, 0.0
+        self._changed = asyncio.Event()
 
     async def __aenter__(self):
         await self.connection.open()
@@ -56,24 +56,24 @@ class Player:
 
     async def until(self, condition):
         while not condition():
-            self._stirred.clear()
-            await self._stirred.wait()
+            self._changed.clear()
+            await self._changed.wait()
 
     async def _listen(self):
-        async for news in self.connection.events():
-            if isinstance(news, ev.Happened):
-                self.view.observe(news)
-                self.told_at = time.perf_counter()
-            self.answers += isinstance(news, Answered)
-            if isinstance(news, Current):
-                self._stirred.set()
+        async for event in self.connection.events():
+            if isinstance(event, ev.Happened):
+                self.view.observe(event)
+                self.received_at = time.perf_counter()
+            self.answers += isinstance(event, Answered)
+            if isinstance(event, Current):
+                self._changed.set()
 
 
 async def timed(mover, move, players):
-    """The seconds from sending a move until every player has its events."""
+    """Returns the seconds from sending a move until every player has its events."""
     answers, sent_at = mover.answers, time.perf_counter()
     mover.connection.play(move)
     await mover.until(lambda: mover.answers > answers)
     for player in players:
         await player.until(lambda p=player: p.view.table.seq >= mover.view.table.seq)
-    return max(player.told_at for player in players) - sent_at
+    return max(player.received_at for player in players) - sent_at

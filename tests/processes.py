@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
@@ -34,13 +34,14 @@ class Build:
     """A version of the project that can be run: today's, or one unpacked in `source`."""
 
     source: Path | None = None
+    variables: dict[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def environment(self):
         if self.source is None:
-            return ENVIRONMENT
+            return ENVIRONMENT | self.variables
         packages = (str(self.source / part) for part in ("protocol", "server", "client"))
-        return ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(packages)}
+        return ENVIRONMENT | self.variables | {"PYTHONPATH": os.pathsep.join(packages)}
 
     def command(self, name):
         """Returns the words that start `mensh-server`, `mensh-client` or `mensh-arena`."""

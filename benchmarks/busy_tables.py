@@ -1,0 +1,133 @@
+"""A load generator: many four-seat tables that play real rounds over real MQTT.
+
+It shares the cores with the server and the broker, so it economises. A table's four sessions share
+one signature check and, unless told otherwise, one MQTT connection. They skip the deal's audit.
+"""
+
+import asyncio
+import contextlib
+import functools
+import gc
+import time
+from collections import Counter
+from random import Random
+from unittest.mock import patch
+
+from benchmarks.players import next_move, server_at
+from mensh_client.session import verifier
+from mensh_client.session.events import Answered
+from mensh_client.session.session import Session
+from mensh_client.session.writer import JoinRequest
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.transport.mqtt import MqttClient
+from mensh_protocol.wire import codec
+from tests.pictures import NAMES
+from tests.simulation.world import identity
+
+OPENED_AT_ONCE = 20
+
+
+class BusyTable:
+    def __init__(self, number, server, share_connection):
+        self.rng = Random(number)
+        self.view = SeatView()
+        self.latencies = []
+        self.traffic = Counter()
+        self._sent_at = None
+        self._sessions = [
+            Session(
+                identity(f"{number}{name}"), server, JoinRequest(name, f"t{number}"), self.rng, 0
+            )
+            for name in NAMES[:4]
+        ]
+        groups = [self._sessions] if share_connection else [[one] for one in self._sessions]
+        self.connections = {
+            MqttClient(server.broker, functools.partial(self._receive, group)): group
+            for group in groups
+        }
+        self._mqtt_of = {s: mqtt for mqtt, group in self.connections.items() for s in group}
+
+    @property
+    def is_seated(self):
+        return len(self.view.table.room.seats) == len(self._sessions)
+
+    @property
+    def is_refused(self):
+        return any(session.problem for session in self._sessions)
+
+    async def open(self):
+        for mqtt, group in self.connections.items():
+            await mqtt.open({topic for session in group for topic in session.subscriptions})
+        while not (self.is_seated or self.is_refused):
+            self._tick()
+            await asyncio.sleep(0.05)
+
+    async def play(self, every):
+        """Makes a move `every` so many seconds, or as soon after as the last one is answered."""
+        await asyncio.sleep(self.rng.random() * every)
+        due = time.monotonic()
+        while True:
+            self._tick()
+            if self._sent_at is None and (choice := next_move(self.view.table, self.rng)):
+                player = self.view.table.room.seats[choice[0]].id
+                session = next(s for s in self._sessions if s.player == player)
+                self._sent_at = time.monotonic()
+                session.play(choice[1], self._sent_at)
+                self._flush(session)
+            due += every
+            await asyncio.sleep(max(due - time.monotonic(), every / 10))
+
+    def _tick(self):
+        for session in self._sessions:
+            session.tick(time.monotonic())
+            self._flush(session)
+
+    def _receive(self, group, topic, payload):
+        self._count("to", topic, payload)
+        for session in group:
+            if topic in session.subscriptions:
+                session.receive(topic, payload, time.monotonic())
+                self._flush(session)
+
+    def _count(self, way, topic, payload):
+        self.traffic[way] += 1
+        self.traffic[way, "bytes"] += len(topic) + len(payload)
+
+    def _flush(self, session):
+        for message in session.take_messages():
+            self._count("from", *message)
+            self._mqtt_of[session].send(*message)
+        for event in session.take_events():
+            if isinstance(event, ev.Happened):
+                session.displayed(event.seq, time.monotonic())
+                if session is self._sessions[0]:
+                    self.view.observe(event)
+            elif isinstance(event, Answered):
+                self.latencies.append(time.monotonic() - self._sent_at)
+                self._sent_at = None
+
+
+@contextlib.asynccontextmanager
+async def playing(address, count, every, share_connection=True):
+    """Opens `count` tables, and yields those that the server accepted while they play."""
+    server = await server_at(address)
+    tables = [BusyTable(number, server, share_connection) for number in range(count)]
+    games = {}
+    with (
+        patch.object(codec, "verify", functools.lru_cache(8)(codec.verify)),
+        patch.object(verifier, "audit", lambda *_: None),
+    ):
+        for start in range(0, count, OPENED_AT_ONCE):
+            batch = tables[start : start + OPENED_AT_ONCE]
+            await asyncio.gather(*(table.open() for table in batch))
+            games |= {t: asyncio.create_task(t.play(every)) for t in batch if t.is_seated}
+        gc.disable()
+        yield list(games)
+        gc.enable()
+        for game in games.values():
+            assert not game.done(), game.exception()
+            game.cancel()
+        for table in tables:
+            for mqtt in table.connections:
+                mqtt.hang_up()

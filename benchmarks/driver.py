@@ -1,0 +1,87 @@
+"""Runs a build's own clients in a process of their own, and returns what they measured.
+
+Each build is measured with its own client code, which for the release is in its `tests/bench`.
+This file runs inside both builds, so it imports nothing of the project at the top.
+"""
+
+import asyncio
+import importlib
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+
+WARM_UP = 3.0
+
+
+def drive(build, job, timeout=240, **arguments):
+    """Runs `job`, one of the coroutines below, against a server of the same build.
+
+    Returns its result, or None if it has not finished within `timeout` seconds.
+    """
+    root = build.source or Path(__file__).parent.parent
+    environment = dict(build.environment)
+    paths = [str(root), environment.get("PYTHONPATH")]
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    arguments["is_release"] = build.source is not None
+    call = [sys.executable, "-P", __file__, job.__name__, json.dumps(arguments)]
+    try:
+        return json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
+    except subprocess.TimeoutExpired:
+        return None
+
+
+async def time_moves(is_release, port, samples):
+    """Returns the seconds that moves, bare echoes and snaps took, as three lists."""
+    module = importlib.import_module(
+        "tests.bench.latency" if is_release else "benchmarks.timed_moves"
+    )
+    module.SAMPLES = samples
+    sample = module._sample if is_release else module.sample
+    return await sample(SimpleNamespace(port=port, address=f"127.0.0.1:{port}"))
+
+
+async def play_tables(is_release, address, tables, pids, seconds, windows=1, share_connection=True):
+    """Has each table make a move a second, and returns a record of each window of `seconds`.
+
+    A record has the tables seated, the moves' latencies, the players' traffic, and the CPU seconds
+    of the generator and of each process in `pids`.
+    """
+    module = importlib.import_module("tests.bench.load" if is_release else "benchmarks.busy_tables")
+    processes = {name: psutil.Process(pid) for name, pid in pids.items()}
+    processes["generator"] = psutil.Process()
+
+    def cpu():
+        return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
+
+    records = []
+    async with module.playing(address, tables, 1.0, share_connection) as seated:
+        await asyncio.sleep(WARM_UP)
+        for _ in range(windows):
+            for table in seated:
+                table.latencies.clear(), table.traffic.clear()
+            before, began = cpu(), time.monotonic()
+            await asyncio.sleep(seconds)
+            records.append(
+                {
+                    "tables": len(seated),
+                    "seconds": time.monotonic() - began,
+                    "cpu": {name: used - before[name] for name, used in cpu().items()},
+                    "latencies": [latency for table in seated for latency in table.latencies],
+                    "traffic": {
+                        way: [sum(t.traffic[key] for t in seated) for key in (way, (way, "bytes"))]
+                        for way in ("from", "to")
+                    },
+                }
+            )
+    return records
+
+
+if __name__ == "__main__":
+    job = {job.__name__: job for job in (time_moves, play_tables)}[sys.argv[1]]
+    print(json.dumps(asyncio.run(job(**json.loads(sys.argv[2])))))
