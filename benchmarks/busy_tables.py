@@ -130,4 +130,4 @@ async def playing(address, count, every, share_connection=True):
             game.cancel()
         for table in tables:
             for mqtt in table.connections:
-                mqtt.hang_up()
+                mqtt.abort()

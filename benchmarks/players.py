@@ -3,8 +3,8 @@
 import asyncio
 import time
 
+from mensh_client.connect.discovery import servers_at
 from mensh_client.connect.live_connection import LiveConnection
-from mensh_client.connect.scout import Scout
 from mensh_client.session.events import Answered, Current
 from mensh_client.session.writer import JoinRequest
 from mensh_protocol.game import events as ev
@@ -18,11 +18,8 @@ KNOCK_AFTER_LAPS = 6
 
 
 async def server_at(address):
-    async with Scout() as scout:
-        scout.ask(Broker.parse(address))
-        await scout.changed.wait()
-        (found,) = scout.found.values()
-        return found
+    (server,) = await servers_at(Broker.parse(address), None)
+    return server
 
 
 def next_move(table, rng):

@@ -63,7 +63,7 @@ def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None
         return serve(options)
     if not (options.json or options.plain or sys.stdout.isatty() or "TEXTUAL_DRIVER" in os.environ):
         raise Problem(N_("The card table needs a terminal; in a pipe, use --plain or --json."))
-    if options.json or options.bots:
+    if options.json:
         # A program's opponents must not change with its results, as a person's do.
         options = replace(options, level=options.level or "regular")
     with contextlib.ExitStack() as stack:
@@ -71,6 +71,7 @@ def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None
         private_server = PrivateServer(options.pace) if options.bots else None
         if private_server:
             stack.callback(private_server.stop)
+            private_server.start()
         from mensh_client.connect.connector import Connector
 
         connector = Connector(options, settings, private_server)

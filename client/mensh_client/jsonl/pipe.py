@@ -48,6 +48,8 @@ async def run(connector: Connector, tr: Translator) -> None:
         stdio.warn(tr.explain(connector.settings.problem))
     connection = await _join(connector)
     try:
+        for problem in connector.take_warnings():
+            stdio.warn(tr.explain(problem))
         await _Pipe(connection, tr).run()
     except stdio.OutputClosed:
         await connection.leave()
