@@ -21,9 +21,11 @@ class GreedyStyle:
     patience: int | None = None
     """After this many laps each lap raises `knocks_at` by a point, so that no round drags."""
     curiosity: float = 0.0
-    """The points that it would pay to replace a card that it does not know."""
+    """The points that it would pay to replace a card that it does not know. It may be negative."""
     carelessness: float = 0.0
     """The share of powers and gives that it aims at random."""
+    haste: float = 0.0
+    """The share of powers and gives at which it takes any move that seems to do it no harm."""
     snaps_others: bool = True
 
 
@@ -59,8 +61,12 @@ class GreedyStrategy:
         cards = [card for hand in hands_of(round) for card in self._shortlist(hand)]
         owed = moves_among(self.view.table, self._seat, cards)
         aims = round.step not in (Step.DRAW, Step.PLAY) or self._seat in round.debts
-        if aims and self._rng.random() < self._style.carelessness:
-            return self._rng.choice(owed)
+        if aims:
+            roll, style = self._rng.random(), self._style
+            if roll < style.carelessness:
+                return self._rng.choice(owed)
+            if roll < style.carelessness + style.haste:
+                return self._rng.choice([move for move in owed if self._gain(move) >= 0] or owed)
         return max(owed, key=self._gain)
 
     def _shortlist(self, hand: list[Card]) -> list[Card]:

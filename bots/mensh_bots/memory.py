@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import FACES, Card, Deck, Face, deck_size
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.seat_view import SeatView
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,8 @@ class Forgetfulness:
     others: float = 0.0
     misremembered: float = 0.0
     """The share of forgotten cards that are taken for a neighbouring face instead."""
+    mixed_up: float = 0.0
+    """The chance, once a turn, of confusing the places of two of its own cards."""
     points_error: float = 0.0
     """How far off, in points, the rough idea of a forgotten card usually is."""
 
@@ -42,6 +47,8 @@ class FadingMemory:
         has_aid = self.view.table.room.has_memory_aid(self._seat)
         if happened.event == ev.Turn(self._seat) and round and not has_aid:
             self._fade(round)
+            if self._forgetfulness.mixed_up and self._rng.random() < self._forgetfulness.mixed_up:
+                self._mix_up(round)
 
     def points(self, round: Round, card: Card) -> float | None:
         """Return what the card seems to be worth, or None if nothing of it is remembered."""
@@ -60,6 +67,19 @@ class FadingMemory:
             elif owner == self._seat:
                 self._rough_points[tag] = self._rng.gauss(deck[face].points, rates.points_error)
 
+    def _mix_up(self, round: Round) -> None:
+        mine = [tag for (owner, _), tag in round.tags.items() if owner == self._seat]
+        if len(mine) > 1:
+            pair = self._rng.sample(mine, 2)
+            _exchange(self.view.known, *pair)
+            _exchange(self._rough_points, *pair)
+
     def _neighbour(self, face: Face, deck: Deck) -> Face:
         near = [other for other in deck if abs(FACES.index(other) - FACES.index(face)) == 1]
         return self._rng.choice(sorted(near) or [face])
+
+
+def _exchange(memories: dict[int, _Value], one: int, other: int) -> None:
+    """Exchange what is remembered of two tags, either of which may be missing."""
+    moved = {to: memories.pop(tag) for tag, to in ((one, other), (other, one)) if tag in memories}
+    memories.update(moved)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeAlias
 
 from mensh_bots.expert.beliefs import Beliefs
-from mensh_bots.expert.evaluator import Evaluator, Stage
+from mensh_bots.expert.evaluator import Evaluator
 from mensh_bots.expert.lookahead import Lookahead
 from mensh_bots.expert.position import (
     CardEstimate,
@@ -70,8 +70,10 @@ class MoveSearch:
         self.evaluator = make_evaluator(round, me, self.position, omitted_points)
         self._lookahead = Lookahead(me, beliefs, self.evaluator, self.position)
 
-    def rate_moves(self, table: PublicTable) -> dict[mv.RoundMove, float]:
-        """Return the chance of winning after each owed move that touches important cards."""
+    def rate_moves(
+        self, table: PublicTable, also: Collection[Card] = ()
+    ) -> dict[mv.RoundMove, float]:
+        """Return the chance of winning after each owed move among important cards and `also`."""
         theirs = min(SHORTLIST_SIZE, RIVAL_CARDS // len(self.evaluator.rivals))
         is_crowded = len(self._cards) > MAX_SEATS * HAND_SIZE
         mine = HAND_SIZE if is_crowded else SHORTLIST_SIZE
@@ -80,7 +82,8 @@ class MoveSearch:
             for seat, hand in enumerate(self._hands)
             for card in hand[: mine if seat == self._me else theirs]
         ]
-        return {move: self.chance_after(move) for move in moves_among(table, self._me, cards)}
+        moves = moves_among(table, self._me, [*cards, *also])
+        return {move: self.chance_after(move) for move in moves}
 
     def rate_snaps(self, cards: Sequence[Card]) -> dict[Card | None, float]:
         """Return the chance of winning after a snap of each card, and under None after no snap.
@@ -101,11 +104,12 @@ class MoveSearch:
 
     def chance_after(self, move: mv.RoundMove) -> float:
         """Return the chance of winning after an owed move, whose cards are in the position."""
-        if isinstance(move, mv.Knock | mv.Draw):
-            stage: Stage = "my_knock" if isinstance(move, mv.Knock) else "before_draw"
-            return self.evaluator.chance_at(self.position, stage)
         me, position, lookahead, round = self._me, self.position, self._lookahead, self._round
         match move:
+            case mv.Knock():
+                return self.evaluator.chance_at(position, "my_knock")
+            case mv.Draw() if round.knocker is None:
+                return self.evaluator.chance_at(position, "before_draw")
             case mv.Discard() if round.drawn is not None:
                 return lookahead.after_discard(position, self._beliefs.estimate(round.drawn))
             case mv.Replace(slot) if round.drawn is not None:

@@ -1,1 +1,1 @@
-"""Advice on a finished round. Does no I/O."""
+"""Reviews a finished round with the expert's evaluator. Does no I/O and writes no sentences."""

@@ -27,7 +27,7 @@ SlipKind: TypeAlias = Literal[
 PraiseKind: TypeAlias = Literal[
     "good_snap",
     "good_play",  # A replace.
-    "good_setup",  # A discard or replace that turned up `top`, whose twin the player had seen.
+    "good_setup",  # A replace that turned up `top`, whose twin the player had seen.
     "good_swap",
     "good_zero",
     "good_knock",

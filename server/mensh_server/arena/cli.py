@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Final
 
 import msgspec
-from mensh_protocol.support.crash import crashes_reported
 
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS
 from mensh_protocol.game.options import Options
 from mensh_protocol.support.commandline import Parser, prepare_process
+from mensh_protocol.support.crash import crashes_reported
 from mensh_protocol.support.errors import Problem
 from mensh_server.arena.contest import Contest
 from mensh_server.arena.entrants import BUILT_IN, parse_entrants

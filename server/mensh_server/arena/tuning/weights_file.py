@@ -1,4 +1,7 @@
-"""Writes weights as the source of `mensh_bots/expert/weights.py`."""
+"""Writes weights as Python source, so that loading them needs no I/O."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from mensh_bots.expert.evaluator import Weights
 
@@ -10,17 +13,22 @@ from mensh_bots.expert.evaluator import Weights
 '''
 _PER_LINE = 10
 
+_Key = TypeVar("_Key", bound=str)
 
-def source_of(tables: dict[str, Weights]) -> str:
-    """Return the source of a module that defines these tables of weights."""
-    lines = []
-    for name, weights in tables.items():
-        lines.append(f"{name}: Weights = {{")
-        for stage, values in weights.items():
-            lines.append(f'    "{stage}": (')
-            for start in range(0, len(values), _PER_LINE):
-                row = values[start : start + _PER_LINE]
-                lines.append(" " * 8 + " ".join(f"{value:6.3f}," for value in row))
-            lines.append("    ),")
-        lines.append("}")
-    return _HEADER + "\n".join(lines) + "\n# fmt: on\n"
+
+def source_of(tables: Mapping[str, Weights]) -> str:
+    """Return the source of `mensh_bots/expert/weights.py` with these tables."""
+    definitions = [table_source(name, "Weights", weights) for name, weights in tables.items()]
+    return "".join([_HEADER, *definitions, "# fmt: on\n"])
+
+
+def table_source(name: str, annotation: str, table: Mapping[_Key, Sequence[float]]) -> str:
+    """Return the statement that assigns the table to `name`."""
+    lines = [f"{name}: {annotation} = {{"]
+    for key, values in table.items():
+        lines.append(f'    "{key}": (')
+        for start in range(0, len(values), _PER_LINE):
+            row = values[start : start + _PER_LINE]
+            lines.append(" " * 8 + " ".join(f"{value:6.3f}," for value in row))
+        lines.append("    ),")
+    return "\n".join([*lines, "}\n"])

@@ -1,0 +1,97 @@
+"""Follows a round from one seat, and keeps the expert's opinion of the table up to date."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from mensh_bots.expert.search import likely_matches
+from mensh_bots.expert.strategy import ExpertStrategy
+from mensh_client.coach.calibration import Situation
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import Card
+from mensh_protocol.game.legal import may_snap, owes_move
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.round import Round
+
+
+class Evaluation(NamedTuple):
+    """The expert's opinion of one moment. Its chances are raw: `situation` calibrates them."""
+
+    situation: Situation
+    raw_chance: float
+    """The chance of winning if the player makes the best of any move or snap that is open."""
+    moves: dict[mv.RoundMove, float]
+    """The chance after each move that the player owes. Of many, only the promising are here."""
+    snaps: dict[Card | None, float]
+    """The chance after each likely snap and, under None, after no snap. It may be empty."""
+
+    @property
+    def chance(self) -> float:
+        return self.situation.calibrate(self.raw_chance)
+
+
+class SeatAnalysis:
+    """It is given one seat's events in order, so it cannot know a hidden or a future card."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self._expert = ExpertStrategy(seat, plays_for_total=False)
+        self.view = self._expert.view
+        self.evaluation: Evaluation | None = None
+        """None before the deal and after the reveal."""
+        self.has_gaps = False
+        """Whether the player saw faces that the log lacks, as after restarting the client."""
+
+    @property
+    def round(self) -> Round:
+        return self._expert.beliefs.round
+
+    def observe(self, happened: ev.Happened) -> None:
+        """Take in the next event, and evaluate the table again if that may have changed it."""
+        event = happened.event
+        self._expert.observe(happened)
+        is_my_look = isinstance(event, ev.Drew | ev.Looked) and event.seat == self.seat
+        if (is_my_look or isinstance(event, ev.Dealt)) and not happened.secrets:
+            self.has_gaps = True
+        if self.view.table.live_round is None:
+            self.evaluation = None
+        elif happened.secrets or self._matters(event):
+            self.evaluation = self.evaluate()
+
+    def evaluate(self, also: Collection[Card] = (), snap: Card | None = None) -> Evaluation:
+        """Return an evaluation whose search includes the cards in `also`, and rates `snap`."""
+        table, me = self.view.table, self.seat
+        matches = likely_matches(self._expert.beliefs, me) if may_snap(table, me) else []
+        matches += [] if snap is None else [snap]
+        search = self._expert.search([*also, *matches])
+        has_choice = self.round.step is not Step.MEMORISE and owes_move(table, me)
+        moves = search.rate_moves(table, also) if has_choice else {}
+        snaps = search.rate_snaps(matches) if matches else {}
+        chance = max(moves.values()) if moves else search.chance_if_idle()
+        if snaps:
+            chance = _with_gain(chance, snaps[None], max(snaps.values()))
+        return Evaluation(Situation.of(table, me), chance, moves, snaps)
+
+    def match_chance(self, card: Card) -> float:
+        """Return the chance that the card matches the top of the pile."""
+        top = self.round.top
+        return self._expert.beliefs.odds(self.round.tags[card]).get(top, 0) if top else 0
+
+    def likely_points(self, card: Card) -> float:
+        """Return the card's points, or their mean over the faces that it may have."""
+        return self._expert.beliefs.estimate(self.round.tags[card]).points
+
+    def _matters(self, event: ev.PublicEvent) -> bool:
+        match event:
+            case ev.Turn(seat) | ev.Drew(seat) | ev.Released(seat):
+                return seat == self.seat
+            case ev.Readied() | ev.Held():
+                return False
+        return isinstance(event, ev.RoundEvent)
+
+
+def _with_gain(chance: float, before: float, after: float) -> float:
+    """Return `chance` with its odds raised as those of `before` are raised in `after`."""
+    chance, before, after = (min(max(p, 1e-6), 1 - 1e-6) for p in (chance, before, after))
+    winning, losing = chance * after / before, (1 - chance) * (1 - after) / (1 - before)
+    return winning / (winning + losing)

@@ -1,0 +1,90 @@
+"""Builds the coach's report on a round: the chances, the remarks and what decided it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from mensh_client.coach.analysis import SeatAnalysis
+from mensh_client.coach.models import Remark, RoundReview, TurningPoint, Verdict, WinChance
+from mensh_client.coach.remarks import RemarkFinder
+from mensh_protocol.game import events as ev
+
+MOST_PRAISE = 3
+DECISIVE_SHARE = 1 / 3
+"""Slips lost the round if they cost this share of the best chance that the player ever had."""
+POOR_START = 0.8
+"""A deal is bad if it gives less than this share of an equal chance, such as 1 in 3 for three."""
+
+_by_worth = attrgetter("worth")
+
+
+def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
+    """Return the review of one seat's round, or an empty one if the seat was not dealt in.
+
+    `round_log` is the round as that seat saw it, from the `players` event before the deal.
+    """
+    dealt = next((h.event for h in round_log if isinstance(h.event, ev.Dealt)), None)
+    if seat is None or dealt is None or seat >= dealt.seats:
+        return RoundReview()
+    analysis = SeatAnalysis(seat)
+    finder = RemarkFinder(analysis)
+    chances: list[WinChance] = []
+    for happened in round_log:
+        finder.before(happened)
+        analysis.observe(happened)
+        finder.after(happened)
+        if analysis.evaluation:
+            chances.append(WinChance(happened.seq, analysis.evaluation.chance))
+        elif isinstance(happened.event, ev.Ended):
+            winners = happened.event.winners
+            chances.append(WinChance(happened.seq, (seat in winners) / len(winners)))
+            break
+    lost = min(1.0, sum(remark.worth for remark in finder.remarks if not remark.is_praise))
+    report = RoundReview(
+        tuple(chances), tuple(finder.my_moves), _without_repeats(finder.remarks), lost_to_slips=lost
+    )
+    if analysis.evaluation:
+        return report
+    verdict = _verdict(report, dealt.seats)
+    return replace(report, verdict=verdict, turning_point=_turning_point(report, verdict))
+
+
+def _without_repeats(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
+    """Return the weightiest remark of each kind, with only the best of the praise, in order."""
+    by_kind: dict[str, list[Remark]] = {}
+    for remark in sorted(remarks, key=_by_worth, reverse=True):
+        by_kind.setdefault(remark.kind, []).append(remark)
+    kept = [replace(alike[0], repeats=len(alike) - 1) for alike in by_kind.values()]
+    praise = [remark for remark in kept if remark.is_praise][:MOST_PRAISE]
+    slips = [remark for remark in kept if not remark.is_praise]
+    return tuple(sorted(slips + praise, key=attrgetter("seq")))
+
+
+def _verdict(report: RoundReview, seats: int) -> Verdict:
+    *chances, result = (point.chance for point in report.chances)
+    if result > 0:
+        return "won"
+    if report.costliest_slip and report.lost_to_slips >= DECISIVE_SHARE * max(chances):
+        return "decision"
+    is_bad_deal = chances[0] < POOR_START / seats and max(chances) < 1 / seats
+    return "bad_deal" if is_bad_deal else "bad_luck"
+
+
+def _turning_point(report: RoundReview, verdict: Verdict) -> TurningPoint:
+    """Return the costliest slip if slips lost the round, or else the largest step to the result."""
+    steps = [TurningPoint(b.seq, a.chance, b.chance) for a, b in pairwise(report.chances)]
+    slip = report.costliest_slip
+    if verdict == "decision" and slip:
+        step = next(step for step in steps if step.seq == slip.seq)
+        # A missed snap is marked where the chance to snap arose, and the chart counts on it there.
+        before = step.after if slip.played is None else step.before
+        return TurningPoint(slip.seq, before, max(0.0, before - slip.worth), slip)
+    won = verdict == "won"
+    # The reveal is nearly always the largest step, but it turns nothing unless it is a surprise.
+    if len(steps) > 1 and (steps[-1].before > 0.5) == won:
+        steps.pop()
+    step = max(steps, key=lambda step: (step.after - step.before) * (1 if won else -1))
+    remarks = (r for r in report.remarks if r.seq == step.seq and r.played and r.is_praise == won)
+    return replace(step, remark=next(remarks, None))
