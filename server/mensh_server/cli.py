@@ -41,6 +41,7 @@ def main() -> None:
             pace=args.pace,
             options=Options(custom_deck=args.deck),
             idle_exit=args.idle_exit,
+            ready_json=args.ready_json,
         )
         run_async(run(setup))
     except Problem as problem:
@@ -89,6 +90,7 @@ def _parser() -> Parser:
         type=int,
         help="stop when no person has been connected for this long",
     )
+    add("--ready-json", action="store_true", help="also report being ready in a line of JSON")
     exclusive = parser.add_mutually_exclusive_group().add_argument
     exclusive("--status", action="store_true", help="list the tables of this --data-dir, and exit")
     exclusive(

@@ -17,10 +17,10 @@ from random import SystemRandom
 from mensh_protocol.game.options import Options
 from mensh_protocol.support.keyfile import identity_in
 from mensh_protocol.transport.broker import Broker
-from mensh_protocol.transport.discovery import announced, lan_addresses
-from mensh_protocol.transport.mqtt import BrokerUnreachable
+from mensh_protocol.transport.ready import ReadyReport
 from mensh_protocol.wire.crypto import KEY_BYTES, Identity, InvalidMessage
-from mensh_server.addresses import Reach, is_everywhere, reach_of
+from mensh_server.addresses import Reach, announce
+from mensh_server.broker import open_broker
 from mensh_server.play.table import Table
 from mensh_server.service import Service
 from mensh_server.storage.folder import KEY_FILE, claimed
@@ -44,6 +44,7 @@ class Setup:
     pace: float
     options: Options
     idle_exit: float | None
+    ready_json: bool
 
 
 async def run(setup: Setup) -> None:
@@ -67,11 +68,20 @@ async def run(setup: Setup) -> None:
         )
         registry = _restored_lobby(setup, identity, journal, loop.time())
         service = Service(registry, journal, stop)
-        broker, is_built_in = await _connect(setup, service, stack)
+        in_use = await stack.enter_async_context(
+            open_broker(setup.broker, setup.must_be_built_in, setup.bind)
+        )
+        await service.connect(in_use.address)
         stack.push_async_callback(service.close)
-        reach = await reach_of(broker, is_built_in, setup.bind)
-        registry.address = str(reach.broker)
-        await _open_doors(setup.name, identity.id, reach, stack)
+
+        def follow(reach: Reach) -> None:
+            registry.address = str(reach.broker)
+
+        reach = await stack.enter_async_context(announce(identity.id, in_use, setup.bind, follow))
+        print(*in_use.notes, *reach.lines(identity.id), sep="\n")
+        print(f"The server “{setup.name}” (id {identity.id}) is ready.", flush=True)
+        if setup.ready_json:
+            print(ReadyReport(identity.id, str(in_use.address)).line(), flush=True)
         gc.freeze()
         gc.set_threshold(*SHORT_COLLECTIONS)
         while not stop.done():
@@ -104,44 +114,6 @@ def _restored_lobby(
         )
     except (InvalidMessage, LookupError, ValueError) as error:
         raise journal.damaged(f"its events do not make a game: {error}") from None
-
-
-async def _connect(
-    setup: Setup, service: Service, stack: contextlib.AsyncExitStack
-) -> tuple[Broker, bool]:
-    """Returns the broker in use, and whether it is the built-in one."""
-    broker = setup.broker
-    if not setup.must_be_built_in:
-        try:
-            await service.connect(broker)
-            return broker, False
-        except BrokerUnreachable:
-            # An open broker is no stand-in for one that was meant to keep strangers out.
-            is_local = broker.is_loopback or broker.host in lan_addresses()
-            if not is_local or broker.tls or broker.user:
-                raise
-    from mensh_server.broker import builtin_broker
-
-    port = await stack.enter_async_context(builtin_broker(setup.bind, broker.port))
-    broker = Broker(broker.host if is_everywhere(setup.bind) else str(setup.bind), port)
-    await service.connect(broker)
-    print(f"Running the built-in broker (amqtt) on port {port}.")
-    return broker, True
-
-
-async def _open_doors(
-    name: str, server: str, reach: Reach, stack: contextlib.AsyncExitStack
-) -> None:
-    if reach.advice:
-        print(reach.advice)
-    if reach.addresses is not None:
-        try:
-            await stack.enter_async_context(announced(server, reach.broker, reach.addresses))
-            print("On this network people join with: mensh-client")
-        except (OSError, RuntimeError) as error:
-            print(f"Cannot announce the game on this network ({error}); give people the address.")
-    print(f"To join by address: mensh-client --broker {reach.broker}")
-    print(f"The server “{name}” (id {server}) is ready.", flush=True)
 
 
 def _after_input_ends(act: Callable[[], None]) -> None:
