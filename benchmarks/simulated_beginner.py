@@ -2,15 +2,21 @@
 
 It forgets a quarter of its own cards each turn, notices 30% of discards and snaps only its own
 cards. That leaves much open, so `READINGS` fills the rest in several ways.
+`python -m benchmarks.simulated_beginner` prints how often each reading wins against two bots.
 """
 
+import argparse
 from dataclasses import dataclass
 
 from mensh_bots.bot import PlannedMove
+from mensh_bots.levels import PROFILES
+from mensh_bots.presets import PRESETS
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import may_snap, owed_moves
 from mensh_protocol.game.table import PublicTable
+from mensh_server.arena.results import share_of_win
+from mensh_server.arena.rounds import play_round
 
 FORGETS = 0.25
 NOTICES = 0.3
@@ -126,3 +132,28 @@ class SimulatedBeginner:
             case mv.Swap(cards):
                 return (self._seat, worst) in cards
         return True
+
+
+def win_rate(reading, level, rounds, options=PRESETS["published"]):
+    """Returns the reading's share of the wins against two bots of that level."""
+    wins = 0
+    for number in range(rounds):
+        seat, players = number % 3, [PROFILES[level].make] * 3
+        players[seat] = reading.make
+        wins += share_of_win(play_round(players, options, f"beginner {number}").winners, seat)
+    return wins / rounds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--level", choices=PROFILES, default="beginner")
+    parser.add_argument("--preset", choices=PRESETS, default="published")
+    parser.add_argument("--rounds", type=int, default=1000)
+    args = parser.parse_args()
+    for name, reading in READINGS.items():
+        rate = win_rate(reading, args.level, args.rounds, PRESETS[args.preset])
+        print(f"{name:24} {rate:.1%}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -37,8 +37,10 @@ class BotProfile:
 PROFILES: dict[Level, BotProfile] = {
     "beginner": BotProfile(
         BotTiming(reaction=(1.8, 3.2, 2.4), thinking=1.45, attention=0.3),
-        GreedyStyle(knocks_at=12, patience=4, carelessness=0.6, snaps_others=False),
-        Forgetfulness(own=0.3, others=0.8, misremembered=0.25, points_error=3.0),
+        GreedyStyle(knocks_at=10, patience=3, curiosity=5, haste=0.8, snaps_others=False),
+        Forgetfulness(
+            own=0.5, others=0.9, misremembered=0.25, mixed_up=0.4, points_error=5, despite_aid=0.3
+        ),
     ),
     "novice": BotProfile(
         BotTiming(reaction=(1.3, 2.3, 1.7), thinking=1.3, attention=0.65),

@@ -38,7 +38,7 @@ def play(seed, turns, first_bot, shuffler=seeded_shuffle, tapes=(None,) * SEATS)
 
     table, now = Table(Random(seed), bots=make, shuffler=shuffler), 0.0
     for _ in range(SEATS):
-        table.seating.add_bot("regular")
+        table.add_bot("regular")
     table.start(now)
     table.settle(now)
     while table.deadline is not None and not table.dealer.can_reveal:

@@ -27,14 +27,14 @@ class ProgramSeat:
         self._prompter = Prompter()
         self._move: mv.RoundMove | None = None
         """Chosen, and not yet settled."""
-        table.seating.sit(self._id, f"Program {self._seat}")
+        table.sit(self._id, f"Program {self._seat}")
         program.send(event_line(ev.Seated(table_name, self._seat)))
 
     def play(self, now: float) -> None:
         """Play the move that is due."""
         assert self._move is not None
         self.due = None
-        self._table.play(self._seat, self._move, now)
+        self._table.handle(self._id, self._move, now)
 
     def follow(self, outcome: Outcome, now: float) -> None:
         """Pass the events on, and ask for a move if one is possible. Raises ProgramFailure."""

@@ -30,14 +30,14 @@ class ArenaTable:
         """`levels` are those that the bots' seats show. Without them, all show as regulars."""
         makers = {n: p for n, p in enumerate(players) if not isinstance(p, ExternalProgram)}
         self._table = Table(Random(seed), bots=lambda _, seat, rng: makers[seat](seat, rng))
+        self._table.open(Room(options=options))
         self._programs: list[ProgramSeat] = []
         self._now = 0.0
         for seat, player in enumerate(players):
             if isinstance(player, ExternalProgram):
                 self._programs.append(ProgramSeat(player, self._table, "arena"))
             else:
-                self._table.seating.add_bot(levels[seat] if levels else "regular")
-        self._table.dealer.announce(ev.OptionsChanged(options))
+                self._table.add_bot(levels[seat] if levels else "regular")
 
     def play_round(self) -> ev.Ended:
         """Play the next round, and return its result. Raises ProgramFailure."""
