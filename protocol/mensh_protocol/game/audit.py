@@ -1,4 +1,4 @@
-"""Playing a finished round again from its seed, to check it."""
+"""Checks a finished round by playing it again from its seed."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -8,10 +8,11 @@ from mensh_protocol.game import moves as mv
 from mensh_protocol.game.dealer import Dealer, Record
 from mensh_protocol.game.legal import judge
 from mensh_protocol.game.shuffle import commitment_to
+from mensh_protocol.game.validation import RuleViolation, require_valid
 
 
 class Mismatch(Exception):
-    """The seed and the rules do not lead to the event at this index of the story."""
+    """The seed and the rules do not lead to the event at this index of the round's log."""
 
     def __init__(self, index: int) -> None:
         super().__init__(index)
@@ -21,15 +22,15 @@ class Mismatch(Exception):
 def audit(round_log: Sequence[ev.Happened], player: str) -> None:
     """Raise Mismatch unless the deal, every face and every move are as they must be.
 
-    A story runs from the `players` right before a `dealt` to `ended`, as `player` saw it.
+    The log runs from the `players` right before a `dealt` to `ended`, as `player` saw it.
     """
     dealer = _dealer_for(round_log)
     expected: deque[Record] = deque()
     for index, happened in enumerate(round_log):
         if not expected:
             try:
-                _act_out(dealer, round_log, index)
-            except (LookupError, ValueError):
+                _replay_event(dealer, round_log, index)
+            except RuleViolation:
                 raise Mismatch(index) from None
             expected.extend(dealer.take_records())
         due = expected.popleft().seen_by(player) if expected else None
@@ -67,6 +68,7 @@ def move_behind(event: ev.PublicEvent, active: int) -> tuple[int, mv.RoundMove] 
 
 
 def _dealer_for(round_log: Sequence[ev.Happened]) -> Dealer:
+    """A dealer with the round's seed. Raises Mismatch unless that is the seed committed to."""
     if len(round_log) < 2 or not isinstance(start := round_log[0].event, ev.Players):
         raise Mismatch(0)
     if not isinstance(round_log[1].event, ev.Dealt):
@@ -81,13 +83,15 @@ def _dealer_for(round_log: Sequence[ev.Happened]) -> Dealer:
     return dealer
 
 
-def _act_out(dealer: Dealer, round_log: Sequence[ev.Happened], index: int) -> None:
-    """Do what must have led to this event; do nothing if nothing legal could have."""
+def _replay_event(dealer: Dealer, round_log: Sequence[ev.Happened], index: int) -> None:
+    """Play the move that led to this event, or nothing if no legal move could have."""
     event = round_log[index].event
     if isinstance(event, ev.Reshuffled):
         event = round_log[index + 1].event
     table = dealer.table
     round = table.live_round
+    if not isinstance(event, ev.RoundEvent) or isinstance(event, ev.Dealt | ev.Held | ev.Released):
+        require_valid(table, ev.Happened(table.seq + 1, event))
     if round is None:
         if index < 2:
             dealer.announce(event)

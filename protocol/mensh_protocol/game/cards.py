@@ -1,4 +1,4 @@
-"""Faces, places and the published deck."""
+"""Card faces, places on the table, and the published deck."""
 
 from typing import Annotated, Literal, TypeAlias, get_args
 
@@ -47,4 +47,5 @@ def deck_size(deck: Deck) -> int:
 
 
 def unshuffled(deck: Deck) -> list[Face]:
+    """Every card of the deck in the order of `FACES`, from which each shuffle starts."""
     return [face for face in FACES if face in deck for _ in range(deck[face].count)]

@@ -20,7 +20,7 @@ class Record(Struct, frozen=True, gc=False):
     secrets: tuple[tuple[str, ev.Secret], ...] = ()
 
     def seen_by(self, player: str) -> ev.Happened:
-        """The only way by which a hidden face reaches a person or a bot."""
+        """The event with only this player's faces. No hidden face reaches anyone another way."""
         mine = tuple(secret for owner, secret in self.secrets if owner == player)
         return ev.Happened(self.seq, self.event, mine)
 
@@ -31,10 +31,10 @@ class Dealer:
     def __init__(self, shuffler: Shuffler = seeded_shuffle) -> None:
         self.table = PublicTable()
         self.seed = bytes(SEED_BYTES)
-        """Set it before a `dealt` is announced."""
+        """The seed of the shuffle. It must be set before a `dealt` is announced."""
         self.deck: list[Face] = []
         self.faces: list[Face] = []
-        """By tag."""
+        """The face of each card that has left the deck, by tag."""
         self._shuffler = shuffler
         self._shuffle: Shuffle = list
         self._records: list[Record] = []
@@ -48,17 +48,18 @@ class Dealer:
         return self.faces[self.round.tags[card]]
 
     def hand(self, seat: int) -> tuple[Face | None, ...]:
+        """A seat's faces up to its last card, with None for a gap."""
         slots = self.round.slots(seat)
         width = max(slots, default=-1) + 1
         return tuple(self.face((seat, n)) if n in slots else None for n in range(width))
 
     def take_records(self) -> list[Record]:
-        """All that happened since the last call."""
+        """Return all that has happened since the last call, and forget it."""
         records, self._records = self._records, []
         return records
 
     def announce(self, event: ev.PublicEvent) -> None:
-        """Make an event happen. With the seed, old events rebuild all that was hidden."""
+        """Apply and record an event. Announcing saved events again rebuilds the hidden state."""
         if isinstance(event, ev.Dealt):
             self._shuffle = self._shuffler(self.seed, event.salts)
             self.deck = self._shuffle(unshuffled(self.table.room.options.deck))
@@ -71,6 +72,7 @@ class Dealer:
         self._records.append(Record(self.table.seq, event, self._secrets_of(event)))
 
     def deal(self, seed: bytes, first: int, salts: tuple[str | None, ...] = ()) -> None:
+        """Announce the players, and deal to all of them. Seat `first` will begin."""
         room = self.table.room
         self.seed = seed
         self.announce(ev.Players(room.names, room))
@@ -112,10 +114,12 @@ class Dealer:
 
     @property
     def can_reveal(self) -> bool:
+        """Whether the last turn is over and no card is owed."""
         round = self.table.round
         return round is not None and round.step is Step.CLOSING and not round.debts
 
     def reveal(self) -> None:
+        """End the round: announce every hand, the scores and the seed."""
         round = self.round
         hands = tuple(self.hand(seat) for seat in range(round.seats))
         scores = [round.rules.points(hand) for hand in hands]

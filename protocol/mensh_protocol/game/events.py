@@ -34,13 +34,13 @@ class Drew(_Event, frozen=True):
 
 
 class Held(_Event, frozen=True):
-    """The active player has chosen; the discard waits while others may still snap."""
+    """The active player has chosen a discard, which waits while others may still snap."""
 
     seat: Index
 
 
 class Released(_Event, frozen=True):
-    """A held replace came to nothing because its card moved: choose again."""
+    """A held replace was cancelled because its card moved. The player chooses again."""
 
     seat: Index
 
@@ -179,7 +179,7 @@ class TimedOut(_Event, frozen=True):
 
 
 class Outpaced(_Event, frozen=True):
-    """`seat` lost a race for one card to `by`, who was `ms` quicker."""
+    """`seat` lost a race for one card to `by`, who was `ms` quicker, head starts included."""
 
     seat: Index
     by: Index
@@ -249,7 +249,7 @@ PrivateEvent: TypeAlias = Secret | Seated | Prompt | Refused | Checked
 
 
 class Happened(Struct, frozen=True, gc=False):
-    """A public event as one player meets it: numbered, with the faces it shows to them."""
+    """A public event as one player receives it: numbered, with the faces that it shows them."""
 
     seq: int
     event: PublicEvent

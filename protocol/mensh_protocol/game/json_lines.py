@@ -1,9 +1,13 @@
 """Events and moves as JSON Lines, for outside programs and replays."""
 
+from collections.abc import Set
+
 import msgspec
+from msgspec.structs import replace
 
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.legal import legal_moves, prompt
+from mensh_protocol.game.features import SUPPORTED, asked_of_server
+from mensh_protocol.game.legal import legal_moves
 from mensh_protocol.game.moves import Move
 from mensh_protocol.game.table import PublicTable
 
@@ -13,6 +17,7 @@ _move_decoder: msgspec.json.Decoder[Move] = msgspec.json.Decoder(Move)
 
 
 def event_line(event: ev.PublicEvent | ev.PrivateEvent, seq: int | None = None) -> bytes:
+    """One line of JSON, with its newline. Only a public event has a `seq`."""
     fields = msgspec.to_builtins(event)
     return msgspec.json.encode(fields if seq is None else {**fields, "seq": seq}) + b"\n"
 
@@ -23,7 +28,7 @@ def happened_lines(happened: ev.Happened) -> bytes:
 
 
 def parse_move(line: bytes) -> Move:
-    """Raises ValueError, with the cause, unless the line is one move."""
+    """The move on this line. Raises ValueError, with the cause, if it is not one."""
     if len(line) > MAX_MOVE_LINE:
         raise ValueError(f"a line can be at most {MAX_MOVE_LINE} bytes long")
     try:
@@ -35,7 +40,8 @@ def parse_move(line: bytes) -> Move:
 class Prompter:
     """Says when a program is due a new prompt."""
 
-    def __init__(self) -> None:
+    def __init__(self, server_features: Set[str] = SUPPORTED) -> None:
+        self._server_features = server_features
         self._listed: list[Move] | None = None
 
     def insist(self) -> None:
@@ -47,8 +53,10 @@ class Prompter:
             self.insist()
 
     def due(self, table: PublicTable, seat: int) -> ev.Prompt | None:
+        """A prompt with the moves that the server can play, or None if the last one stands."""
         moves = legal_moves(table, seat)
         if moves == self._listed:
             return None
         self._listed = moves
-        return prompt(table, seat)
+        playable = [move for move in moves if asked_of_server(move) <= self._server_features]
+        return ev.Prompt(table.seq, tuple(replace(move, seen=table.seq) for move in playable))

@@ -6,16 +6,18 @@ from msgspec.structs import replace
 
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import MAX_SEATS, MIN_SEATS, Card
-from mensh_protocol.game.events import Prompt
 from mensh_protocol.game.match import can_continue
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
 
+# Programs written for the first release may take the first bot on offer, and expect a novice.
+_ADD_BOTS = [mv.AddBot(level) for level in sorted(LEVELS, key=lambda level: level == "beginner")]
+
 
 def owed_moves(table: PublicTable, seat: int) -> Iterator[mv.RoundMove]:
-    """The moves of which the table is waiting for one from this seat."""
+    """The moves that this seat must choose among before play can go on. There may be none."""
     round = _round_of(table, seat)
     if round is None:
         return
@@ -35,6 +37,7 @@ def owes_move(table: PublicTable, seat: int) -> bool:
 
 
 def may_snap(table: PublicTable, seat: int) -> bool:
+    """Whether there is a discard to match, and this seat still has its attempt at it."""
     round = _round_of(table, seat)
     return (
         round is not None
@@ -52,16 +55,11 @@ def snaps(table: PublicTable, seat: int) -> list[mv.Snap]:
 
 
 def legal_moves(table: PublicTable, seat: int) -> list[mv.Move]:
-    """All that a prompt lists. The first is never a snap, so it is always safe to play."""
+    """The moves that a prompt lists. The first is never a snap, so it is always safe to play."""
     first: list[mv.Move] = list(owed_moves(table, seat)) or [mv.Pass()]
     start = [move for move in [mv.Start()] if _host_may(table, seat, move)]
-    bots = [move for move in map(mv.AddBot, LEVELS) if _host_may(table, seat, move)]
+    bots = [move for move in _ADD_BOTS if _host_may(table, seat, move)]
     return [*start, *first, *snaps(table, seat), *bots]
-
-
-def prompt(table: PublicTable, seat: int) -> Prompt:
-    moves = legal_moves(table, seat)
-    return Prompt(table.seq, tuple(replace(move, seen=table.seq) for move in moves))
 
 
 def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
@@ -84,7 +82,7 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
 
 
 def is_late(table: PublicTable, seat: int, move: mv.Move) -> bool:
-    """Whether the table that the player was looking at has since changed under the move."""
+    """Whether something that the move depends on has changed since its `seen`."""
     if move.seen is None:
         return False
     if isinstance(move, mv.Remove | mv.SetHandicap):

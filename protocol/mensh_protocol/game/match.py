@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 
 from mensh_protocol.game.cards import MAX_SEATS, Index
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.room import Level, MatchId, Room, Seat, Seats
+from mensh_protocol.game.room import Level, MatchId, Room, Seat, Seats, lowest
 from mensh_protocol.game.text import MAX_NAME, name_key
 
 MAX_NUMBER = 10**9
@@ -36,10 +36,10 @@ class ScoreSheet(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, room: Room) -> Self:
-        players = tuple(replace(seat, ready=False) for seat in (*room.seats, *room.absent))
-        return cls(
-            players[:MAX_SEATS], room.options, room.match_played, room.match_id, room.match_winners
-        )
+        everyone = (*room.seats, *room.absent)[:MAX_SEATS]
+        players = tuple(replace(seat, ready=False) for seat in everyone)
+        winners = lowest([seat.total for seat in players]) if room.match_is_over else ()
+        return cls(players, room.options, room.match_played, room.match_id, winners)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ Reason: TypeAlias = Literal["too_late", "not_allowed", "bad_message", "slow_down
 
 
 def snake_case(name: str) -> str:
+    """The tag of a message, from the name of its class. Renaming the class changes the wire."""
     return "".join(f"_{c.lower()}" if c.isupper() else c for c in name).lstrip("_")
 
 

@@ -6,6 +6,8 @@ from mensh_protocol.game.cards import Face
 
 
 class Step(Enum):
+    """What a round is waiting for."""
+
     MEMORISE = auto()
     DRAW = auto()
     PLAY = auto()
@@ -25,7 +27,7 @@ class Step(Enum):
     OVER = auto()
 
 
-POWERS: dict[Face, tuple[Step, ...]] = {
+PUBLISHED_POWERS: dict[Face, tuple[Step, ...]] = {
     "0": (Step.ADD,),
     "6": (Step.LOOK_OWN,),
     "7": (Step.LOOK_OWN,),
@@ -35,3 +37,5 @@ POWERS: dict[Face, tuple[Step, ...]] = {
     "triangle": (Step.LOOK_OPPONENT, Step.SWAP_LOOKED),
     "square": (Step.LOOK_ANY, Step.LOOK_ANY, Step.SWAP_OR_KEEP),
 }
+"""Only `Rules.of` reads this. All other code asks a round for its `rules.powers`."""
+POWERS = PUBLISHED_POWERS

@@ -91,7 +91,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
             wins=self.wins + won,
             total=self.total + score,
             scores=(*self.scores, score)[-SHEET_ROWS:],
-            feats=self.feats.plus(feats),
+            feats=self.feats if feats == NO_FEATS else self.feats.plus(feats),
         )
 
 
@@ -178,7 +178,8 @@ class Room(Struct, frozen=True, omit_defaults=True):
 
     def new_bot(self, level: Level, wanted_name: str = "") -> Seat:
         """A seat for a bot, with a name that is free here."""
-        names = sorted(BOT_NAMES, key=lambda name: name != wanted_name)
+        awaited = {name_key(seat.name) for seat in self.absent if seat.bot is None}
+        names = sorted(BOT_NAMES, key=lambda name: (name_key(name) in awaited, name != wanted_name))
         name = next(name for name in names if not self.has_name(name))
         return Seat(f"bot-{name.lower()}", name, bot=level)
 
@@ -230,7 +231,10 @@ class Room(Struct, frozen=True, omit_defaults=True):
     def with_result(
         self, scores: Sequence[int], winners: Sequence[int], feats: Sequence[Feats] = ()
     ) -> Self:
-        """Score a round. Whoever was not dealt in gets its highest score."""
+        """Score a round. Whoever was not dealt in gets its highest score.
+
+        If that ends the match, the absent have not finished it and drop off the score sheet.
+        """
         worst, limit = max(scores), self.options.score_limit
         seats = tuple(
             seat.with_score(scores[n], n in winners, feats[n] if feats else NO_FEATS)
@@ -238,7 +242,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
             else seat.with_score(worst)
             for n, seat in enumerate(self.seats)
         )
-        return replace(
+        room = replace(
             self,
             seats=seats,
             absent=tuple(seat.with_score(worst) for seat in self.absent),
@@ -247,6 +251,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
             match_played=self.match_played + 1,
             limit_reached=any(0 < limit <= seat.total for seat in seats),
         )
+        return replace(room, absent=()) if room.match_is_over else room
 
     def with_details_from(self, earlier: "Room") -> Self:
         """Fill in the score sheet that a server of the first release leaves out of its rooms."""

@@ -17,10 +17,10 @@ MAX_TURNS_A_SEAT = 50
 
 @dataclass(slots=True)
 class Round:
-    """Cards are known by *tag*: the order in which they left the deck.
+    """The public state of a round. It has no field for a hidden face.
 
-    Anyone can follow a tag from slot to slot, as the eye follows a card's back. To know a
-    face is to know it for a tag, and this class has no field for that.
+    A card is identified by its *tag*, which is the order in which it left the deck. Anyone can
+    follow a tag from slot to slot. `Dealer` and `SeatView` map tags to faces.
     """
 
     names: tuple[str, ...]
@@ -35,7 +35,9 @@ class Round:
     tags: dict[Card, int] = field(default_factory=dict)
     tags_used: int = 0
     drawn: int | None = None
+    """The tag of the card in the active player's hand."""
     deck: int = 0
+    """The number of cards left in it."""
     pile: list[Face] = field(default_factory=list)
 
     ready: set[int] = field(default_factory=set)
@@ -50,6 +52,7 @@ class Round:
     held: bool = False
     knocker: int | None = None
     attempted: set[int] = field(default_factory=set)
+    """The seats that have used up their snap at the top discard."""
     debts: dict[int, Card] = field(default_factory=dict)
     """Who owes a give, and the emptied slot that waits for it."""
     snapped: tuple[ev.Snapped, ...] = ()
@@ -85,7 +88,7 @@ class Round:
 
     @property
     def power_is_new(self) -> bool:
-        """Whether none of its steps has been played."""
+        """Whether a power is being played, and none of its steps is done yet."""
         return self.top is not None and self.power == self.rules.powers.get(self.top)
 
     def is_memorising(self, seat: int | None) -> bool:
@@ -116,6 +119,7 @@ class Round:
         return sorted(slot for owner, slot in self.tags if owner == seat)
 
     def free_slot(self, seat: int) -> Card:
+        """Where a new card goes: the lowest gap that is not waiting for a given card."""
         places = ((seat, slot) for slot in count())
         return next(c for c in places if c not in self.tags and c not in self.debts.values())
 
@@ -153,6 +157,7 @@ class Round:
                 yield mv.Swap((min(self.looked), max(self.looked)))
 
     def apply(self, event: ev.RoundEvent, seq: int) -> None:
+        """Fold in the event with this `seq`. It is taken on trust."""
         match event:
             case ev.Turn(seat):
                 self.active = seat
@@ -224,7 +229,7 @@ class Round:
             self.snaps_since = seq
 
     def _settle(self, seq: int) -> None:
-        """Whatever follows from the rules without anybody's move."""
+        """Apply what follows from the rules without anybody's move."""
         if self.debts:
             self.debts = {seat: to for seat, to in self.debts.items() if self.slots(seat)}
         # An owed give may yet bring a target, so a power waits for it.

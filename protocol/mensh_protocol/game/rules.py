@@ -6,7 +6,7 @@ from typing import Self
 
 from mensh_protocol.game.cards import KNOCK_LIMIT, Deck, Face
 from mensh_protocol.game.options import Options
-from mensh_protocol.game.powers import POWERS, Step
+from mensh_protocol.game.powers import PUBLISHED_POWERS, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Rules:
         """The rules that a table with these options plays by."""
         return cls(
             deck=options.deck,
-            powers={} if options.powers == "off" else POWERS,
+            powers={} if options.powers == "off" else PUBLISHED_POWERS,
             may_skip_powers=options.powers == "optional",
             only_first_snap_counts=options.snaps == "first",
             failed_knock=options.failed_knock,

@@ -9,14 +9,14 @@ from mensh_protocol.game.table import PublicTable
 
 @dataclass(slots=True)
 class SeatView:
-    """A perfect memory. A screen may show it only at a table with the memory aid on."""
+    """Forgets nothing, so a player may be shown it only if they have the memory aid."""
 
     table: PublicTable = field(default_factory=PublicTable)
     known: dict[int, Face] = field(default_factory=dict)
     """By tag, so that what is known of a card moves with it."""
 
     def observe(self, happened: ev.Happened) -> None:
-        """The first event must be a `players`; the rest follow it with no gap."""
+        """Fold in an event. The first must be a `players`, and the rest follow with no gap."""
         event = happened.event
         self.table.seq = happened.seq - 1
         earlier = self.table.room
@@ -37,6 +37,7 @@ class SeatView:
                 self.known[tag] = secret.face
 
     def face(self, card: Card) -> Face | None:
+        """The face of the card in this place, if this seat has ever been shown it."""
         round = self.table.round
         return self.known.get(round.tags[card]) if round and card in round.tags else None
 

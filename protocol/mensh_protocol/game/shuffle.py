@@ -16,6 +16,7 @@ Shuffler: TypeAlias = Callable[[bytes, Sequence[str | None]], Shuffle]
 
 
 def commitment_to(seed: bytes) -> str:
+    """The hash that the server publishes before the deal, and is held to after the round."""
     return sha256(b"mensh commitment 1" + seed).hexdigest()
 
 

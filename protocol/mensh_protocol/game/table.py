@@ -21,6 +21,7 @@ class PublicTable:
     round: Round | None = None
     """The round being played, or the last one until the next deal."""
     seats_since: int = 0
+    """The `seq` of the last `players`, after which a seat's number may mean someone else."""
 
     @property
     def live_round(self) -> Round | None:
@@ -28,6 +29,7 @@ class PublicTable:
 
     @property
     def between_rounds(self) -> bool:
+        """Whether no round is being played, and no deal has been committed to."""
         return self.live_round is None and self.room.commitment is None
 
     def snapshot(self) -> Self:
@@ -64,8 +66,7 @@ class PublicTable:
 
     def _play(self, event: ev.RoundEvent) -> None:
         round = self.round
-        if round is None:
-            raise ValueError("a round's event came before any deal")
+        assert round, "a round's event came before any deal"
         round.apply(event, self.seq)
         if isinstance(event, ev.Ended):
             feats = [round.feats(seat) for seat in range(round.seats)]

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines, parse_move
-from mensh_protocol.game.legal import prompt
-from tests.pictures import deal, discard, draw, random_round, snap
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.table import PublicTable
+from tests.pictures import deal, discard, draw, random_round, room_of, snap
 
 MOVES = {
     '{"do":"add_bot","level":"expert"}': mv.AddBot("expert"),
@@ -28,6 +29,15 @@ MOVES = {
     '{"do":"snap","card":[0,1]}': mv.Snap((0, 1)),
     '{"do":"give","slot":0}': mv.Give(0),
     '{"do":"pass"}': mv.Pass(),
+    '{"do":"add_bot","level":"beginner"}': mv.AddBot("beginner"),
+    '{"do":"set_ready"}': mv.SetReady(True),
+    '{"do":"remove_spectator","name":"Max"}': mv.RemoveSpectator("Max"),
+    '{"do":"set_handicap","seat":1,"memory_aid":true,"head_start_ms":300}': mv.SetHandicap(
+        1, True, 300
+    ),
+    '{"do":"set_options","options":{"pace":"brisk","powers":"off","score_limit":50}}': (
+        mv.SetOptions(Options(pace="brisk", powers="off", score_limit=50))
+    ),
 }
 EVENTS = [
     (ev.Dealt(2), {"type": "dealt", "seats": 2}),
@@ -46,6 +56,11 @@ EVENTS = [
         ev.Ended(((None, "1"),), (1,), (0,)),
         {"type": "ended", "hands": [[None, "1"]], "winners": [0]},
     ),
+    (
+        ev.MatchEnded((9, 4), (1,), 3),
+        {"type": "match_ended", "totals": [9, 4], "winners": [1], "rounds": 3},
+    ),
+    (ev.Spectators(("Max",)), {"type": "spectators", "names": ["Max"]}),
     (ev.Seated("main", 0), {"type": "seated", "table": "main", "seat": 0}),
     (ev.Refused("too_late"), {"type": "refused", "reason": "too_late"}),
 ]
@@ -83,10 +98,19 @@ def test_faces_follow_their_event_and_have_no_seq():
 
 def test_each_item_of_a_prompt_can_be_sent_back_as_it_stands():
     for game in random_round(2, 3):
-        offered = prompt(game.table, 0)
+        offered = Prompter().due(game.table, 0)
         items = json.loads(event_line(offered))["moves"]
         assert tuple(parse_move(json.dumps(item).encode()) for item in items) == offered.moves
         assert {item["seen"] for item in items} == {game.seq}
+
+
+def test_a_prompt_offers_the_beginner_last_and_only_if_the_server_has_one():
+    def levels(prompter):
+        moves = prompter.due(PublicTable(room=room_of(1)), 0).moves
+        return [move.level for move in moves if isinstance(move, mv.AddBot)]
+
+    assert levels(Prompter()) == ["novice", "regular", "expert", "beginner"]
+    assert levels(Prompter(frozenset())) == ["novice", "regular", "expert"]
 
 
 def test_unknown_fields_a_byte_order_mark_and_windows_line_ends_are_ignored():
@@ -104,6 +128,9 @@ def test_unknown_fields_a_byte_order_mark_and_windows_line_ends_are_ignored():
         (b'{"do":"look","card":[1]}', "card"),
         (b'{"do":"draw","seen":1e99}', "seen"),
         (b'{"do":"set_options","options":{"custom_deck":{}}}', "26 to 200"),
+        (b'{"do":"set_options","options":{"pace":"slow"}}', "pace"),
+        (b'{"do":"set_options","options":{"score_limit":-1}}', "score_limit"),
+        (b'{"do":"set_handicap","seat":1,"head_start_ms":3001}', "3000"),
         (b'{"do":"say","text":"\xff"}', "utf-8"),
         (b" " * 5000, "4096"),
     ],

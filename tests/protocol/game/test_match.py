@@ -45,6 +45,17 @@ def test_a_match_stays_over_when_the_player_who_reached_the_limit_leaves():
     assert room.match_winners == (1,)
 
 
+def test_the_sheet_keeps_a_winner_who_leaves_after_the_match():
+    sheet = ScoreSheet.of(after_leaving(scored(room_of(3, match=1), (3, 9, 20)), 0))
+    assert [sheet.names[n] for n in sheet.winners] == ["Olena"]
+
+
+def test_someone_who_is_absent_at_the_end_has_no_place():
+    room = scored(after_leaving(scored(room_of(3, match=2), (0, 30, 40)), 0), (1, 1))
+    sheet = ScoreSheet.of(room)
+    assert (sheet.names, sheet.winners, sheet.places) == (("Taras", "Iryna"), (0,), (1, 2))
+
+
 def test_setting_a_limit_starts_a_new_match_and_other_options_do_not():
     room = scored(room_of(2), (30, 9))
     assert room.with_options(Options(clock=0)).totals == (30, 9)
