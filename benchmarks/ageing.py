@@ -23,7 +23,7 @@ def measure(lab):
         world, *players = seated(2, World(pace=0, journal=journal))
         for played in range(1, 10_001):
             world.deal(*players), play_out(world, *players)
-            for kept in (world.tap, world.log, *(player.news for player in players)):
+            for kept in (world.tap, world.log, *(player.reported for player in players)):
                 kept.clear()
             if played in (100, 1000, 10_000):
                 sizes[played] = _deep_size(world.table())

@@ -1,4 +1,4 @@
-"""The real lobby, journal and sessions, joined by a broker in memory on a simulated clock."""
+"""The real registry, journal and sessions, joined by a broker in memory on a simulated clock."""
 
 import heapq
 from dataclasses import dataclass
@@ -22,8 +22,11 @@ from mensh_protocol.wire.crypto import Identity
 from mensh_server.play.table import Table
 from mensh_server.storage.journal import Journal
 from mensh_server.tables.registry import TableRegistry
+from mensh_server.tables.saved import MatchResult, RoundResult
 
 ECHO_EVERY = 0.5
+RELEASED = frozenset()
+"""The `features` of a client of the first release."""
 
 
 def identity(name):
@@ -31,7 +34,7 @@ def identity(name):
 
 
 @dataclass
-class Weather:
+class NetworkFaults:
     """Chances for each delivery. Jitter reorders them."""
 
     loss: float = 0.0
@@ -39,7 +42,7 @@ class Weather:
     jitter: float = 0.0
 
 
-class Alarm:
+class Timer:
     """Calls back at the earliest moment that it was set to, as the real timers do."""
 
     def __init__(self, world, ring):
@@ -57,30 +60,40 @@ class Alarm:
 
 
 class World:
-    def __init__(self, seed=0, pace=1.0, shuffler=seeded_shuffle, journal=None):
+    def __init__(
+        self, seed=0, pace=1.0, shuffler=seeded_shuffle, journal=None, carries_dots=True, **settings
+    ):
+        """`settings` are passed to the registry."""
         self.now = 1000.0
         self.rng = Random(seed)
-        self.weather = Weather()
+        self.faults = NetworkFaults()
         self.broker_is_up = True
+        self.address = 0
+        """Of the broker. A client that is at another gets nothing through."""
+        self.carries_dots = carries_dots
+        self.results, self.queries = [], []
+        """What the standings would be given."""
         self.tap = []
         """All that was published: what a subscriber to `#` gets."""
         self.log = []
         self.players = []
         self.server = identity("server")
+        self.server_info = ServerInfo("Test", self.server.id, Broker("memory"), (), self.server.key)
         self.journal = journal or Journal(None)
         self.registry = None
+        self._settings = settings
         self._new_table = lambda: Table(self.rng, pace, shuffler=shuffler)
-        self._agenda, self._order = [], count()
-        self._alarm = Alarm(self, lambda: self._serve(lambda registry: registry.tick(self.now)))
+        self._queue, self._order = [], count()
+        self._timer = Timer(self, lambda: self.serve(lambda registry: registry.tick(self.now)))
         self.start_server()
         self._echo()
 
     def at(self, moment, act, *args):
-        heapq.heappush(self._agenda, (max(moment, self.now), next(self._order), act, args))
+        heapq.heappush(self._queue, (max(moment, self.now), next(self._order), act, args))
 
     def wait(self, seconds):
         end = self.now + seconds
-        while self._agenda[0][0] <= end:
+        while self._queue[0][0] <= end:
             self._step()
         self.now = end
 
@@ -95,17 +108,43 @@ class World:
     def start_server(self):
         saved = self.journal.tables()
         self.registry = TableRegistry(
-            self.server, "Test", self._new_table, self.rng, self.now, self.now, saved
+            self.server,
+            "Test",
+            self._new_table,
+            self.rng,
+            self.now,
+            self.now,
+            saved,
+            **self._settings,
         )
-        self._serve(lambda registry: None)
+        self.registry.escapes_dots = not self.carries_dots
+        self.serve(lambda registry: None)
 
     def kill_server(self):
         self.registry = None
 
+    def restart_server(self):
+        self.kill_server()
+        self.start_server()
+
+    def copy_journal(self):
+        """Put it in the place of `journal` later to roll back, as a power cut does."""
+        copy = Journal(None)
+        for roster, entries in self.journal.tables():
+            copy.commit([*entries, roster])
+        return copy
+
+    def change_address(self):
+        """Move the broker. Each client notices, and finds it again, in its own time."""
+        self.address += 1
+        for player in self.players:
+            self.at(self.now + 1 + 4 * self.rng.random(), player.set_broker, False)
+            self.at(self.now + 5 + 5 * self.rng.random(), player.follow_address)
+
     def set_broker(self, is_up):
         self.broker_is_up = is_up
         for player in self.players:
-            player.act(lambda session: session.link_changed(is_up, self.now))
+            player.set_broker(is_up)
 
     def table(self, name="main"):
         return self.registry.sessions[name_key(name)].table
@@ -138,20 +177,23 @@ class World:
         if not self.broker_is_up:
             return
         self.tap.append((topic, payload))
-        if topic == topics.FIND or topic.startswith(topics.inbox(self.server.id, "")):
-            self._carry(delay, self._to_server, topic, payload)
+        assert self.carries_dots or "." not in topic
+        if topic.startswith(topics.FIND) or topic.startswith(topics.inbox(self.server.id, "")):
+            self._deliver(delay, self._to_server, topic, payload)
         for player in self.players:
             if topic in player.session.subscriptions:
-                self._carry(delay + player.delay, player.receive, topic, payload)
+                self._deliver(delay + player.link_delay(), player.receive, topic, payload)
 
-    def _carry(self, delay, deliver, *message):
-        weather, rng = self.weather, self.rng
-        for _ in range(1 + (rng.random() < weather.doubling)):
-            if rng.random() >= weather.loss:
-                self.at(self.now + delay + rng.random() * weather.jitter, deliver, *message)
+    def _deliver(self, delay, deliver, *message):
+        faults, rng = self.faults, self.rng
+        for _ in range(1 + (rng.random() < faults.doubling)):
+            if rng.random() >= faults.loss:
+                # Rounded, so that messages held up by one stall keep their order.
+                moment = round(self.now + delay + rng.random() * faults.jitter, 9)
+                self.at(moment, deliver, *message)
 
     def _step(self):
-        self.now, _, act, args = heapq.heappop(self._agenda)
+        self.now, _, act, args = heapq.heappop(self._queue)
         act(*args)
 
     def _echo(self):
@@ -160,34 +202,38 @@ class World:
 
     def _to_server(self, topic, payload):
         if self.broker_is_up:
-            self._serve(lambda registry: registry.receive(topic, payload, self.now))
+            self.serve(lambda registry: registry.receive(topic, payload, self.now))
 
-    def _serve(self, act):
+    def serve(self, act):
+        """Do something to the registry, and carry out what comes of it."""
         if self.registry is None:
             return
         act(self.registry)
-        mail = self.registry.outbox.take()
-        if mail.changes:
-            self.journal.commit(mail.changes)
-        for message in mail.messages:
+        outgoing = self.registry.outbox.take()
+        if outgoing.changes:
+            self.journal.commit(outgoing.changes)
+        self.results += [c for c in outgoing.changes if isinstance(c, RoundResult | MatchResult)]
+        self.queries += outgoing.queries
+        for message in outgoing.messages:
             self.publish(*message)
-        self.log += mail.notes
-        self._alarm.set(self.registry.deadline(self.now))
+        self.log += outgoing.notes
+        self._timer.set(self.registry.deadline(self.now))
 
 
 class Player:
-    """A client: a session, and all that it has told."""
+    """A client: a session, and all that it has reported."""
 
     def __init__(self, world, me, request, delay):
         self.world, self.me, self.request, self.delay = world, me, request, delay
-        server = ServerInfo("Test", world.server.id, Broker("memory"), (), world.server.key)
-        self.session = Session(me, server, request, world.rng, world.now)
+        self.session = Session(me, world.server_info, request, world.rng, world.now)
+        self.address = world.address
+        self.stalled_until = 0.0
         self.is_online = True
         self.is_current = False
         self.view = SeatView()
-        self.news = []
-        self.on_news = lambda news: None
-        self._alarm = Alarm(world, lambda: self.act(lambda session: session.tick(world.now)))
+        self.reported = []
+        self.on_event = lambda event: None
+        self._timer = Timer(world, lambda: self.act(lambda session: session.tick(world.now)))
 
     @property
     def table(self):
@@ -207,18 +253,18 @@ class Player:
 
     @property
     def is_in_step(self):
-        sitting = self.world.registry.sessions.get(name_key(self.request.table))
-        return sitting is not None and self.table == sitting.table.public
+        session = self.world.registry.sessions.get(name_key(self.request.table))
+        return session is not None and self.table == session.table.public
 
     def told(self, kind):
-        return [news for news in self.news if isinstance(news, kind)]
+        return [event for event in self.reported if isinstance(event, kind)]
 
     def events(self, kind=object):
-        return [news.event for news in self.told(ev.Happened) if isinstance(news.event, kind)]
+        return [each.event for each in self.told(ev.Happened) if isinstance(each.event, kind)]
 
     @property
     def secrets(self):
-        return [secret for news in self.told(ev.Happened) for secret in news.secrets]
+        return [secret for event in self.told(ev.Happened) for secret in event.secrets]
 
     @property
     def answers(self):
@@ -226,11 +272,16 @@ class Player:
 
     @property
     def contacts(self):
-        return [news.contact for news in self.told(ContactChanged)]
+        return [event.contact for event in self.told(ContactChanged)]
+
+    @property
+    def refusal(self):
+        """Why the server turned this client away, if it did."""
+        return self.session.problem and self.session.problem.why
 
     @property
     def verdicts(self):
-        return [news.fairness for news in self.told(RoundChecked)]
+        return [event.fairness for event in self.told(RoundChecked)]
 
     def send(self, move, reaction=None):
         self.act(lambda session: session.play(move, self.world.now, reaction))
@@ -246,23 +297,41 @@ class Player:
         self.is_online = False
         self.world.players.remove(self)
 
+    def stall(self, seconds):
+        """Hold up the link in both directions. As with TCP, all arrives afterwards, in order."""
+        self.stalled_until = max(self.stalled_until, self.world.now + seconds)
+
+    def link_delay(self):
+        return max(0.0, self.stalled_until - self.world.now) + self.delay
+
+    def set_broker(self, is_up):
+        self.act(lambda session: session.broker_changed(is_up, self.world.now))
+
+    def follow_address(self):
+        self.address = self.world.address
+        self.set_broker(self.world.broker_is_up)
+
     def receive(self, topic, payload):
-        if self.is_online and self.world.broker_is_up:
+        if self.is_online and self.address == self.world.address and self.world.broker_is_up:
             self.act(lambda session: session.receive(topic, payload, self.world.now))
 
     def act(self, act):
         if self not in self.world.players:
             return
         act(self.session)
-        for letter in self.session.take_letters():
-            if self.is_online:
-                self.world.publish(*letter, self.delay)
-        self._alarm.set(self.session.deadline)
-        for news in self.session.take_events():
-            self.news.append(news)
-            if isinstance(news, Arrived):
+        events = self.session.take_events()
+        if events and not self.request.remote_display:
+            self.session.displayed(self.session.table.seq, self.world.now)
+        assert self.world.carries_dots or "." not in "".join(self.session.subscriptions)
+        for message in self.session.take_messages():
+            if self.is_online and self.address == self.world.address:
+                self.world.publish(*message, self.link_delay())
+        self._timer.set(self.session.deadline)
+        for event in events:
+            self.reported.append(event)
+            if isinstance(event, Arrived):
                 self.view, self.is_current = SeatView(), False
-            elif isinstance(news, ev.Happened):
-                self.view.observe(news)
-            self.is_current |= isinstance(news, Current)
-            self.on_news(news)
+            elif isinstance(event, ev.Happened):
+                self.view.observe(event)
+            self.is_current |= isinstance(event, Current)
+            self.on_event(event)

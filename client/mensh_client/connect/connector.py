@@ -252,8 +252,7 @@ class Connector:
         seeds = tuple(archive.recent_seeds())
         request = JoinRequest(name, table, options.watch, password, self._remote_display, seeds)
         me = self._keys.identity(name, options.watch)
-        connection = LiveConnection(me, server, request, save_round)  # SHIM
-        connection.server = server
+        connection = LiveConnection(me, server, request, save_round, self._find_again)
         await connection.open()
         if options.deck:
             await connection.use_deck(options.deck)

@@ -1,1 +1,1 @@
-"""One player's side of the protocol: bytes and time go in, news and bytes come out. No I/O."""
+"""The client's side of the protocol: bytes and time go in, events and bytes come out. No I/O."""

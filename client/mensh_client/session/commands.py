@@ -1,4 +1,4 @@
-"""A player's moves on their way: one at a time, each sent again until it is answered."""
+"""A player's moves on their way to the server: one at a time, each repeated until answered."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mensh_client.session.events import Answered
-from mensh_protocol.game.moves import Move, Reason, Snap
+from mensh_client.session.retry import RetryTimer
+from mensh_protocol.game.features import asked_of_server
+from mensh_protocol.game.moves import Move, Snap
 from mensh_protocol.wire.messages import Answer
 
 RESEND_AFTER = 0.5
@@ -14,62 +16,82 @@ MAX_WAITING = 200
 
 
 @dataclass(slots=True)
-class Order:
+class PendingMove:
     move: Move
     reaction: float | None = None
     is_silent: bool = False
-    """The client made it by itself, so nobody waits to hear the answer."""
+    """The client made it by itself, so its answer is not reported."""
     number: int | None = None
-    answer: Answer | None = None
+    answer: Answered | None = None
+    answered_at_seq: int = 0
 
 
-class Commands:
+class CommandQueue:
     def __init__(self) -> None:
-        self.due_at = 0.0
-        self._orders: deque[Order] = deque()
+        self.retry = RetryTimer(RESEND_AFTER)
+        self._pending: deque[PendingMove] = deque()
         self._last_number = 0
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self._orders) and self._orders[0].answer is None
+        """Whether the first move has still to be answered."""
+        return bool(self._pending) and self._pending[0].answer is None
 
-    def add(self, order: Order) -> list[Answered]:
-        if len(self._orders) >= MAX_WAITING:
-            return _told(order, "slow_down", RESEND_AFTER)
-        self._orders.append(order)
+    @property
+    def holds_snap(self) -> bool:
+        return any(isinstance(pending.move, Snap) for pending in self._pending)
+
+    def add(self, pending: PendingMove) -> list[Answered]:
+        """Queue a move. Returns its refusal if the queue is full."""
+        if len(self._pending) >= MAX_WAITING:
+            return _reported(pending, Answered(pending.move, "slow_down", RESEND_AFTER))
+        self._pending.append(pending)
         return []
 
     def resume_after(self, number: int) -> None:
-        """The server has taken this many, some perhaps from an earlier client."""
-        self._last_number, self.due_at = max(self._last_number, number), 0.0
+        """Continue after the last command that the server took, perhaps from an earlier client."""
+        self._last_number = max(self._last_number, number)
+        self.retry.restart(0.0)
 
-    def to_send(self, seq: int, now: float) -> Order | None:
-        if not self.is_waiting or now < self.due_at:
+    def refuse_unsupported(self, server_features: frozenset[str]) -> list[Answered]:
+        """Answer the next moves here, if the server would drop or misread them."""
+        refusals: list[Answered] = []
+        while self.is_waiting and asked_of_server(self._pending[0].move) - server_features:
+            pending = self._pending.popleft()
+            refusal = Answered(pending.move, "not_allowed", server_outdated=True)
+            refusals += _reported(pending, refusal)
+        return refusals
+
+    def to_send(self, seq: int, now: float) -> PendingMove | None:
+        """Return the move that is due to be sent, for the first time or again."""
+        if not self.is_waiting or not self.retry.take(now):
             return None
-        order, self.due_at = self._orders[0], now + RESEND_AFTER
-        if order.number is None:
-            order.number = self._last_number = self._last_number + 1
-            if isinstance(order.move, Snap) and order.move.seen is None:
-                order.move = replace(order.move, seen=seq)
-        return order
+        pending = self._pending[0]
+        if pending.number is None:
+            pending.number = self._last_number = self._last_number + 1
+            if isinstance(pending.move, Snap) and pending.move.seen is None:
+                pending.move = replace(pending.move, seen=seq)
+        return pending
 
-    def note(self, answer: Answer) -> None:
-        if self._orders and self._orders[0].number == answer.number:
-            self._orders[0].answer = self._orders[0].answer or answer
+    def record(self, answer: Answer) -> None:
+        if self.is_waiting and (pending := self._pending[0]).number == answer.number:
+            pending.answer = Answered(pending.move, answer.refusal, answer.wait, answer.outdated)
+            pending.answered_at_seq = answer.seq
 
-    def answered(self, seq: int) -> list[Answered]:
-        """An answer is held until the events that came before it are here."""
-        answer = self._orders[0].answer if self._orders else None
-        if answer is None or answer.seq > seq:
+    def take_answered(self, seq: int) -> list[Answered]:
+        """Return the first move's answer, once the events that came before it have arrived."""
+        pending = self._pending[0] if self._pending else None
+        if pending is None or pending.answer is None or pending.answered_at_seq > seq:
             return []
-        self.due_at = 0.0
-        return _told(self._orders.popleft(), answer.refusal, answer.wait)
+        self._pending.popleft()
+        self.retry.restart(0.0)
+        return _reported(pending, pending.answer)
 
     def abandon(self) -> list[Answered]:
-        """The table that these moves were meant for is no longer there."""
-        orders, self._orders = self._orders, deque()
-        return [told for order in orders for told in _told(order, "too_late")]
+        """Refuse every move as too late: the table that they were meant for is gone."""
+        abandoned, self._pending = self._pending, deque()
+        return [Answered(each.move, "too_late") for each in abandoned if not each.is_silent]
 
 
-def _told(order: Order, refusal: Reason | None, wait: float = 0.0) -> list[Answered]:
-    return [] if order.is_silent else [Answered(order.move, refusal, wait)]
+def _reported(pending: PendingMove, answer: Answered) -> list[Answered]:
+    return [] if pending.is_silent else [answer]

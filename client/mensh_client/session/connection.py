@@ -28,6 +28,12 @@ class Connection(Protocol):
     def answer_snap(self, question: SnapAsked) -> None:
         """Tell the server that the player has made no quicker snap than any already played."""
 
+    def suspend(self) -> None:
+        """Stop sending, so that the server takes the player for away. Events still arrive."""
+
+    def resume(self) -> None:
+        """End a `suspend`, and catch up at once."""
+
     async def leave(self) -> None:
         """Give up the seat and disconnect."""
 

@@ -1,4 +1,4 @@
-"""Why a server does not let a player in, or lets them go."""
+"""Why a session ends for good: the server refused the player, or broke the rules."""
 
 from mensh_protocol.game.cards import MAX_SEATS
 from mensh_protocol.support.errors import N_, Problem
@@ -18,11 +18,20 @@ _SENTENCES: dict[Dismissal, str] = {
     "server_full": N_("The server has no room for another table; join one that is open."),
     "no_table": N_("Nobody is playing at “{table}”; choose another table with --table."),
     "busy": N_("The table “{table}” is too busy; try again after this round."),
+    "outdated": N_("The table “{table}” needs a newer version of mensh; update it to join."),
 }
-_OTHERWISE = N_("The server has let {name} go from “{table}”; join again.")
 
 
 class JoinRefused(Problem):
+    """The server did not let the player in, or has put them out. `why` says which and why."""
+
     def __init__(self, why: Dismissal, name: str, table: str) -> None:
-        super().__init__(_SENTENCES.get(why, _OTHERWISE), name=name, table=table, seats=MAX_SEATS)
+        super().__init__(_SENTENCES[why], name=name, table=table, seats=MAX_SEATS)
         self.why = why
+
+
+class ServerBrokeRules(Problem):
+    """The server signed events that no game could have made."""
+
+    def __init__(self) -> None:
+        super().__init__(N_("The server sent events that break the rules; play on another."))

@@ -1,4 +1,4 @@
-"""Batches come late, twice or never. This hands on each event once, in order."""
+"""Puts a table's events in order, since batches may come late, twice or never."""
 
 from collections.abc import Iterator
 
@@ -22,31 +22,36 @@ class EventSequencer:
         return self.seq < self._head
 
     def expect(self, seq: int) -> None:
-        """The table is known to have come this far."""
+        """Note that the table has come at least this far."""
         self._head = max(self._head, seq)
 
+    def forget_gap(self) -> None:
+        """Drop all that is known of later events: a restarted server may have lost them."""
+        self._head = self.seq
+        self._early.clear()
+
     def take(
-        self, batch: Batch, glimpses: tuple[PrivateCard, ...]
+        self, batch: Batch, cards: tuple[PrivateCard, ...]
     ) -> Iterator[tuple[Batch, list[Happened]]]:
-        """This batch and any that waited for it, each with its events that are new."""
+        """Yield this batch and any that waited for it, each with its events that are new.
+
+        A batch that comes after a gap is kept, and yields nothing. Raises InvalidMessage.
+        """
         self.expect(batch.first - 1)
         if batch.first > self.seq + 1:
-            if len(self._early) < MAX_EARLY and batch.events != _NO_EVENTS:
-                self._early[batch.first] = batch, glimpses
+            if len(self._early) < MAX_EARLY and batch.events:
+                self._early[batch.first] = batch, cards
             return
-        yield batch, self._new_in(batch, glimpses)
+        yield batch, self._new_in(batch, cards)
         while self._early and (first := min(self._early)) <= self.seq + 1:
-            batch, glimpses = self._early.pop(first)
-            yield batch, self._new_in(batch, glimpses)
+            batch, cards = self._early.pop(first)
+            yield batch, self._new_in(batch, cards)
 
-    def _new_in(self, batch: Batch, glimpses: tuple[PrivateCard, ...]) -> list[Happened]:
+    def _new_in(self, batch: Batch, cards: tuple[PrivateCard, ...]) -> list[Happened]:
         new = [
-            Happened(seq, event, tuple(g.secret for g in glimpses if g.seq == seq))
-            for seq, event in enumerate(codec.unpack_events(batch.events), batch.first)
+            Happened(seq, event, tuple(card.secret for card in cards if card.seq == seq))
+            for seq, event in enumerate(codec.read_events(batch.events), batch.first)
             if seq > self.seq
         ]
         self.seq += len(new)
         return new
-
-
-_NO_EVENTS = codec.pack([])

@@ -1,249 +1,396 @@
-"""One stay at one table, through lost messages, lost brokers and restarted servers."""
+"""One player's session at one table, through lost messages, lost brokers and restarted servers."""
 
+from collections import deque
 from random import Random
 
 from mensh_client.connect.server_info import ServerInfo
-from mensh_client.session.commands import Commands, Order
-from mensh_client.session.errors import JoinRefused
-from mensh_client.session.events import Arrived, Contact, ContactChanged, Current, SessionEvent
+from mensh_client.session.commands import CommandQueue, PendingMove
+from mensh_client.session.contact import SILENCE, ContactMonitor
+from mensh_client.session.display import DisplayTracker
+from mensh_client.session.errors import JoinRefused, ServerBrokeRules
+from mensh_client.session.events import (
+    Arrived,
+    Contact,
+    Current,
+    RatingsChanged,
+    SessionEvent,
+    SnapAsked,
+)
+from mensh_client.session.retry import RetryTimer
 from mensh_client.session.sequencer import EventSequencer
 from mensh_client.session.verifier import DealVerifier
 from mensh_client.session.writer import JoinRequest, MessageWriter
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.moves import Move, Salt
+from mensh_protocol.game.moves import Move, Salt, Snap
 from mensh_protocol.game.table import PublicTable
-from mensh_protocol.support.errors import N_, Problem
-from mensh_protocol.wire import codec, topics
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.wire import capabilities, codec, topics
 from mensh_protocol.wire import messages as msg
 from mensh_protocol.wire.crypto import Identity, InvalidMessage
 
 ASK_AGAIN_AFTER = 0.4
 GAP_PATIENCE = 0.15
 """The two topics may overtake each other by this much before the gap counts as a loss."""
-SILENCE = 2 * msg.PULSE + 0.3
-LOST_AFTER = SILENCE + 1.2
 FIRST_ECHOES = 3
 """So many batches are answered at once, for the server to learn this player's round trip."""
 CLOCK_DRIFT = 0.7
+NO_TABLE = -1
 
 
 class Session:
-    """Call `receive`, `play`, `link_changed` or `tick`; then take the letters and the news."""
+    """After calling any method, take the messages and the events, and tick again at `deadline`."""
 
     def __init__(
         self, me: Identity, server: ServerInfo, request: JoinRequest, rng: Random, now: float
     ) -> None:
         self.player = me.id
-        self.has_arrived = False
         self.has_left = False
         self.problem: Problem | None = None
         """Why the place is lost for good."""
+        self.server_address: str | None = None
+        """The address that the server gives to guests, once it has sent one."""
+        self.queued_at = float("-inf")
+        """When the server last said that the password waits for its turn to be checked."""
         self._private = topics.private(server.id, me.id)
-        self._shared = topics.shared(server.id, request.table)
+        # Some brokers disconnect a client that subscribes to a dot, so the offer decides on those.
+        self._shared = topics.shared(server.id, request.table, escape_dots=True)
         self.subscriptions = [self._private, self._shared]
+        """It may grow: subscribe to what is new before sending the next messages."""
         self._me, self._server, self._request, self._rng = me, server, request, rng
-        self._writer = MessageWriter(me, server.key, request, rng)
-        self._commands = Commands()
+        self._writer = MessageWriter(me, server.key, rng)
+        self._commands = CommandQueue()
         self._verifier = DealVerifier(me, rng)
-        self._sequencer: EventSequencer | None = None
-        self._news: list[SessionEvent] = []
-        self._contact: Contact = "online"
-        self._is_welcome = self._is_live = False
+        self._sequencer = EventSequencer(NO_TABLE, 0)
+        self._display = DisplayTracker(0)
+        self._contact = ContactMonitor(now)
+        self._ask = RetryTimer(ASK_AGAIN_AFTER, now)
+        """For whatever is missing: a ticket, a welcome, or events."""
+        self._events: list[SessionEvent] = []
+        self._snap_answers: list[SnapAsked] = []
+        self._revealed = deque(request.revealed, maxlen=msg.MAX_REVEALED)
+        self._rated: msg.Rated | None = None
+        self._rated_seq = 0
+        self._is_joined = self._is_live = self._is_suspended = False
         self._table_name = request.table
         self._table_key: bytes | None = None
         self._salt_sent: Salt | None = None
         self._clocks_ring_at: dict[int, float] = {}
         self._latest_at = self._key_at = self._echoes = 0
-        self._heard_at = self._ask_at = self._echo_at = now
+        self._echo_at = now
 
     @property
-    def deadline(self) -> float | None:
-        if self.has_left or self.problem or self._contact == "no_broker":
-            return None
-        moments = [self._ask_at]
-        if self._is_welcome and self._commands.is_waiting:
-            moments.append(self._commands.due_at)
-        if self._contact == "online":
-            moments.append(self._heard_at + LOST_AFTER)
-        return min(moments)
+    def has_arrived(self) -> bool:
+        return self._sequencer.table_id != NO_TABLE
+
+    @property
+    def contact(self) -> Contact:
+        return self._contact.contact
 
     @property
     def table(self) -> PublicTable:
         return self._verifier.view.table
 
-    def take_letters(self) -> list[tuple[str, bytes]]:
-        letters, self._writer.letters = self._writer.letters, []
-        return letters
+    @property
+    def deadline(self) -> float | None:
+        """When to call `tick`, or None if only a message or the broker's return can help."""
+        if self.has_left or self.problem or self._is_suspended:
+            return None
+        moment = self._contact.deadline
+        if self._contact.has_broker:
+            moment = min(moment, self._ask.due_at, self._display.deadline)
+            if self._is_joined and self._commands.is_waiting:
+                moment = min(moment, self._commands.retry.due_at)
+        return None if moment == float("inf") else moment
+
+    def take_messages(self) -> list[tuple[str, bytes]]:
+        return self._writer.take_messages()
 
     def take_events(self) -> list[SessionEvent]:
-        news, self._news = self._news, []
-        return news
+        events, self._events = self._events, []
+        return events
 
     def play(
         self, move: Move, now: float, reaction: float | None = None, silent: bool = False
     ) -> None:
-        self._news += self._commands.add(Order(move, reaction, silent))
+        """Queue a move. A silent one gets no `Answered`."""
+        if reaction is None and isinstance(move, Snap):
+            reaction = self._display.reaction(now)
+        self._events += self._commands.add(PendingMove(move, reaction, silent))
         self.tick(now)
 
-    def link_changed(self, is_up: bool, now: float) -> None:
-        self._report("no_server" if is_up else "no_broker")
-        self._ask_at = now
+    def displayed(self, seq: int, now: float) -> None:
+        """Note that the player has been shown the events up to `seq`."""
+        if self._display.displayed(seq, now) and self._is_joined:
+            self._send_heartbeat()
+
+    def answer_snap(self, question: SnapAsked, now: float) -> None:
+        self._snap_answers.append(question)
         self.tick(now)
+
+    def broker_changed(self, is_up: bool, now: float) -> None:
+        self._events += self._contact.broker_changed(is_up, now)
+        self._ask.restart(now)
+        self._commands.retry.restart(now)
+        self.tick(now)
+
+    def server_replaced(self, successor: ServerInfo) -> None:
+        """Report that another server of the same name answers where this one used to."""
+        self._events += self._contact.replaced_by(successor)
+
+    def suspend(self) -> None:
+        """Send nothing until `resume`."""
+        if self._is_joined and not self._is_suspended:
+            self._writer.send(
+                msg.Heartbeat(*self._writer.stamp(), self._display.seq, suspended=True)
+            )
+        self._is_suspended = True
+
+    def resume(self, now: float) -> None:
+        if self._is_suspended:
+            self._is_suspended, self._contact.received_at = False, now
+            self._ask.restart(now)
+            self.tick(now)
 
     def tick(self, now: float) -> None:
-        if self.deadline is None:
+        if self.has_left or self.problem or self._is_suspended:
             return
-        if now >= self._heard_at + LOST_AFTER:
-            self._report("no_server")
-        sequencer = self._sequencer
-        if sequencer and self._is_welcome and (order := self._commands.to_send(sequencer.seq, now)):
-            self._writer.command(order)
-        if now >= self._ask_at:
-            self._ask_at = now + ASK_AGAIN_AFTER
-            if sequencer and self._is_welcome:
-                self._writer.heartbeat(sequencer.seq, behind=True)
+        self._events += self._contact.tick(now)
+        if not self._contact.has_broker:
+            return
+        self._snap_answers += self._display.take_answerable(now)
+        if self._is_joined:
+            self._send_command(now)
+            self._send_snap_answers()
+        if self._ask.take(now):
+            if self._is_joined:
+                self._send_heartbeat(behind=True)
             else:
-                self._writer.knock(sequencer)
+                self._join()
 
     def receive(self, topic: str, payload: bytes, now: float) -> None:
+        """Handle a message from the broker. One that is invalid or forged is ignored."""
         if self.has_left or self.problem:
             return
         try:
             if topic == self._private:
-                self._read(codec.open_reply(self._writer.channel, payload), now)
-            elif topic == self._shared and self._is_welcome:
-                self._overhear(
-                    codec.open_batch(self._server.key, topic, payload, self._table_key), now
-                )
+                self._handle_private(codec.open_server_message(self._writer.channel, payload), now)
+            elif topic == self._shared and self._is_joined:
+                batch = codec.open_batch(self._server.key, topic, payload, self._table_key)
+                self._handle_shared(batch, now)
         except InvalidMessage:
             return
-        except (LookupError, ValueError):
-            template = N_("The server sent events that break the rules; play on another.")
-            self.problem = Problem(template)
+        except ServerBrokeRules as problem:
+            self.problem = problem
         self.tick(now)
 
-    def _read(self, reply: msg.ServerMessage, now: float) -> None:
-        if isinstance(reply, msg.Offer):
-            if self._writer.accept(reply):
-                self._ask_at = now
-        elif reply.ticket != self._writer.ticket:
-            return
-        elif isinstance(reply, msg.Dismissed):
-            self._be_dismissed(reply.why, now)
-        elif isinstance(reply, msg.Welcome) and not self._is_welcome:
-            self._is_welcome, self._table_name, self._salt_sent = True, reply.table, None
-            self._latest_at = self._key_at = self._echoes = 0
-            self._commands.resume_after(reply.commands)
-            self._update(reply.update, now)
-        elif isinstance(reply, msg.Update) and self._is_welcome:
-            self._update(reply, now)
-        elif isinstance(reply, msg.Answer) and self._is_welcome and self._sequencer:
-            self._commands.note(reply)
-            self._expect(self._sequencer, reply.seq, now)
-            if answered := self._commands.answered(self._sequencer.seq):
-                self._news += answered
-                self._tell_current(now)
+    def _join(self) -> None:
+        """Send the next step towards a welcome."""
+        writer, request, sequencer = self._writer, self._request, self._sequencer
+        if writer.ticket is None:
+            return writer.ask_for_ticket()
+        join = msg.Join(
+            *writer.stamp(),
+            run=writer.run,
+            name=request.name,
+            table=request.table,
+            watch=request.watch,
+            password=request.password,
+            table_id=sequencer.table_id if self.has_arrived else None,
+            seen=sequencer.seq,
+            features=tuple(sorted(request.features)),
+            revealed=tuple(self._revealed) if request.features else (),
+        )
+        return writer.send(join)
 
-    def _be_dismissed(self, why: msg.Dismissal, now: float) -> None:
+    def _send_command(self, now: float) -> None:
+        if refusals := self._commands.refuse_unsupported(self._writer.server_features):
+            self._events += refusals
+            self._report_current(now)
+        if (pending := self._commands.to_send(self._sequencer.seq, now)) and pending.number:
+            stamp = self._writer.stamp()
+            self._writer.send(msg.Command(*stamp, pending.number, pending.move, pending.reaction))
+
+    def _send_snap_answers(self) -> None:
+        # An answer must not overtake a snap that is queued or may have been lost.
+        if self._snap_answers and not self._commands.holds_snap:
+            for asked in self._snap_answers:
+                self._writer.send(msg.SnapAnswer(*self._writer.stamp(), asked.seq, asked.reaction))
+            self._snap_answers.clear()
+
+    def _send_heartbeat(self, echo: int | None = None, behind: bool = False) -> None:
+        if self._is_suspended:
+            return
+        shown, received = self._display.seq, self._sequencer.seq
+        seen, displayed = (received, shown) if behind and shown < received else (shown, None)
+        self._writer.send(msg.Heartbeat(*self._writer.stamp(), seen, echo, behind, displayed))
+
+    def _handle_private(self, message: msg.ServerMessage, now: float) -> None:
+        if isinstance(message, msg.Offer):
+            self._handle_offer(message, now)
+        elif message.ticket != self._writer.ticket:
+            return
+        elif isinstance(message, msg.Dismissed):
+            self._handle_dismissal(message.why, now)
+        elif isinstance(message, msg.Welcome):
+            self._handle_welcome(message, now)
+        elif isinstance(message, msg.Queued):
+            self.queued_at = now
+        elif not self._is_joined:
+            return
+        elif isinstance(message, msg.Update):
+            self._handle_update(message, now)
+        elif isinstance(message, msg.Answer):
+            self._handle_answer(message, now)
+        elif isinstance(message, msg.SnapQuestion):
+            self._handle_snap_question(SnapAsked(message.seq, message.reaction))
+        elif isinstance(message, msg.AddressChanged):
+            self.server_address = message.address
+            self._report_current(now)
+        elif isinstance(message, msg.Rated) and message.seq > self._rated_seq:
+            self._rated, self._rated_seq = message, message.seq
+            self._report_ratings()
+
+    def _handle_offer(self, offer: msg.Offer, now: float) -> None:
+        if self._writer.accept(offer):
+            escape_dots = capabilities.ESCAPED_DOTS in offer.features
+            self._shared = topics.shared(self._server.id, self._request.table, escape_dots)
+            if self._shared not in self.subscriptions:
+                self.subscriptions.append(self._shared)
+            self._ask.restart(now)
+
+    def _handle_dismissal(self, why: msg.Dismissal, now: float) -> None:
         if why == "unknown":
             self._writer.drop_ticket()
-            self._is_welcome, self._ask_at = False, now
+            self._is_joined = False
+            self._ask.restart(now)
         elif why == "left":
             self.has_left = True
         else:
             self.problem = JoinRefused(why, self._request.name, self._table_name)
 
-    def _overhear(self, batch: msg.Batch, now: float) -> None:
-        sequencer, ticket = self._sequencer, self._writer.ticket
-        if (
-            sequencer
-            and ticket
-            and (batch.boot, batch.table_id) == (ticket.boot, sequencer.table_id)
-        ):
-            if self.player in batch.told_privately:
-                self._expect(sequencer, batch.first, now)
-            else:
-                self._follow(sequencer, batch, (), now)
+    def _handle_welcome(self, welcome: msg.Welcome, now: float) -> None:
+        if self._is_joined:
+            return
+        self._is_joined, self._table_name, self._salt_sent = True, welcome.table, None
+        self._latest_at = self._key_at = self._echoes = 0
+        self.server_address = welcome.address or None
+        self._commands.resume_after(welcome.commands)
+        self._sequencer.forget_gap()
+        if welcome.update.afresh or not self.has_arrived:
+            self._start_afresh(welcome.update.batch, welcome.called_off)
+        self._handle_update(welcome.update, now)
 
-    def _update(self, update: msg.Update, now: float) -> None:
-        batch, sequencer = update.batch, self._sequencer
-        is_latest = batch.at > self._key_at
-        if is_latest:
+    def _start_afresh(self, batch: msg.Batch, called_off: bool = False) -> None:
+        if self.has_arrived:
+            self._events += self._commands.abandon()
+        self._sequencer = EventSequencer(batch.table_id, batch.first - 1)
+        self._display = DisplayTracker(batch.first - 1)
+        self._verifier, self._is_live = DealVerifier(self._me, self._rng), False
+        self._rated, self._rated_seq = None, 0
+        features = self._writer.server_features
+        self._events.append(Arrived(self._table_name, self._server.name, features, called_off))
+
+    def _handle_update(self, update: msg.Update, now: float) -> None:
+        batch = update.batch
+        if batch.at > self._key_at:
             self._table_key, self._key_at = update.key, batch.at
         # Asking twice can bring two fresh starts, and the second must not undo the first.
-        is_first = not self._latest_at
-        if sequencer is None or (update.afresh and (is_first or batch.first > sequencer.seq + 1)):
-            if sequencer:
-                self._news += self._commands.abandon()
-            sequencer = self._sequencer = EventSequencer(batch.table_id, batch.first - 1)
-            self._verifier, self._is_live = DealVerifier(self._me, self._rng), False
-            self._news.append(Arrived(self._table_name, self._server.name))
-            self.has_arrived = True
-        seq_before = sequencer.seq
-        sequencer.expect(update.head)
-        self._follow(sequencer, batch, update.glimpses, now)
-        if seq_before < sequencer.seq < update.head:
-            self._ask_at = now
+        if update.afresh and batch.first > self._sequencer.seq + 1:
+            self._start_afresh(batch)
+        seq_before = self._sequencer.seq
+        self._sequencer.expect(update.head)
+        self._follow(batch, update.cards, now)
+        if seq_before < self._sequencer.seq < update.head:
+            self._ask.restart(now)
 
-    def _expect(self, sequencer: EventSequencer, seq: int, now: float) -> None:
-        sequencer.expect(seq)
-        if sequencer.is_behind:
-            self._ask_at = min(self._ask_at, now + GAP_PATIENCE)
+    def _handle_answer(self, answer: msg.Answer, now: float) -> None:
+        self._commands.record(answer)
+        self._expect(answer.seq, now)
+        if answered := self._commands.take_answered(self._sequencer.seq):
+            self._events += answered
+            self._report_current(now)
 
-    def _follow(
-        self,
-        sequencer: EventSequencer,
-        batch: msg.Batch,
-        glimpses: tuple[msg.PrivateCard, ...],
-        now: float,
-    ) -> None:
-        is_fresh, seq_before, was_shown = batch.at > self._latest_at, sequencer.seq, False
-        clocks = None
-        for taken, happenings in sequencer.take(batch, glimpses):
-            for happened in happenings:
-                self._tell(happened)
-                was_shown |= any(isinstance(secret, ev.Shown) for secret in happened.secrets)
-            if happenings and self.player in taken.accepted and self._writer.ticket:
-                self._commands.note(msg.Answer(self._writer.ticket, taken.accepted[self.player], 0))
-            if happenings or is_fresh:
+    def _handle_snap_question(self, question: SnapAsked) -> None:
+        if self._request.remote_display:
+            self._events.append(question)
+        else:
+            self._display.ask(question)
+
+    def _handle_shared(self, batch: msg.Batch, now: float) -> None:
+        ticket = self._writer.ticket
+        if ticket is None or (batch.boot, batch.table_id) != (
+            ticket.boot,
+            self._sequencer.table_id,
+        ):
+            # The server has restarted, unless this is a recording. Asking it settles which.
+            self._ask.advance_to(now)
+        elif self.player in batch.told_privately:
+            self._expect(batch.first, now)
+        else:
+            self._follow(batch, (), now)
+
+    def _expect(self, seq: int, now: float) -> None:
+        self._sequencer.expect(seq)
+        if self._sequencer.is_behind:
+            self._ask.advance_to(now + GAP_PATIENCE)
+
+    def _follow(self, batch: msg.Batch, cards: tuple[msg.PrivateCard, ...], now: float) -> None:
+        """Report the events that this batch makes available, and all that follows from them."""
+        sequencer, ticket = self._sequencer, self._writer.ticket
+        is_fresh, seq_before, clocks = batch.at > self._latest_at, sequencer.seq, None
+        for taken, new_events in sequencer.take(batch, cards):
+            for happened in new_events:
+                self._report(happened)
+            if new_events and ticket and self.player in taken.accepted:
+                self._commands.record(msg.Answer(ticket, taken.accepted[self.player], 0))
+            if new_events or is_fresh:
                 clocks = taken.clocks
         if is_fresh:
-            self._latest_at, self._heard_at = batch.at, now
-            self._report("online")
-        if not sequencer.is_behind:
-            self._ask_at = max(self._heard_at + SILENCE, min(self._ask_at, now + ASK_AGAIN_AFTER))
-        self._expect(sequencer, 0, now)
-        if was_shown or (is_fresh and (now >= self._echo_at or self._echoes < FIRST_ECHOES)):
-            self._writer.heartbeat(sequencer.seq, echo=batch.at if is_fresh else None)
-            self._echo_at, self._echoes = now + msg.HEARTBEAT, self._echoes + 1
-        answered = self._commands.answered(sequencer.seq)
-        self._news += answered
+            self._note_contact(batch, now)
+        if is_fresh and not sequencer.is_behind:
+            self._ask.restart(now + SILENCE)
+        self._expect(0, now)
+        answered = self._commands.take_answered(sequencer.seq)
+        self._events += answered
+        self._report_ratings()
         has_drifted = clocks is not None and self._set_clocks(clocks, now)
         if sequencer.seq > seq_before or answered or has_drifted:
-            self._tell_current(now)
+            self._report_current(now)
         if self._is_live and (salt := self._verifier.salt()) and salt != self._salt_sent:
             self._salt_sent = salt
-            self._commands.add(Order(salt, is_silent=True))
+            self._commands.add(PendingMove(salt, is_silent=True))
 
-    def _tell(self, happened: ev.Happened) -> None:
+    def _note_contact(self, batch: msg.Batch, now: float) -> None:
+        self._latest_at = batch.at
+        if regained := self._contact.received(now):
+            self._events += regained
+            self._commands.retry.restart(now)
+        if now >= self._echo_at or self._echoes < FIRST_ECHOES:
+            self._send_heartbeat(echo=batch.at)
+            self._echo_at, self._echoes = now + msg.HEARTBEAT, self._echoes + 1
+
+    def _report(self, happened: ev.Happened) -> None:
         checked = self._verifier.observe(happened, self._is_live)
-        self._news += [happened, checked] if checked else [happened]
+        self._display.received(happened)
+        self._events += [happened, checked] if checked else [happened]
+        if isinstance(happened.event, ev.Ended) and happened.event.seed:
+            self._revealed.append(happened.event.seed)
 
-    def _tell_current(self, now: float) -> None:
-        if self._is_live or (self._sequencer and not self._sequencer.is_behind):
+    def _report_ratings(self) -> None:
+        if self._rated and self._rated.seq <= self._sequencer.seq:
+            self._events.append(RatingsChanged(self._rated.changes))
+            self._rated = None
+
+    def _report_current(self, now: float) -> None:
+        if self._is_live or not self._sequencer.is_behind:
             self._is_live = True
             clocks = {seat: max(0.0, at - now) for seat, at in self._clocks_ring_at.items()}
-            self._news.append(Current(clocks))
+            self._events.append(Current(clocks))
 
     def _set_clocks(self, clocks: dict[int, float], now: float) -> bool:
-        """Returns whether they are not what the last report would lead one to expect."""
+        """Return whether the clocks differ from what the last report would lead one to expect."""
         before = self._clocks_ring_at
         after = self._clocks_ring_at = {seat: now + left for seat, left in clocks.items()}
         return before.keys() != after.keys() or any(
             abs(after[seat] - before[seat]) > CLOCK_DRIFT for seat in after
         )
-
-    def _report(self, contact: Contact) -> None:
-        if contact != self._contact:
-            self._contact = contact
-            self._news.append(ContactChanged(contact))

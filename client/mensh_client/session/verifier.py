@@ -1,14 +1,15 @@
-"""This player's part in a fair deal: add randomness before it, and check it all afterwards."""
+"""This player's part in a fair deal: adding randomness before it, and checking what follows."""
 
 from hashlib import sha256
 from random import Random
 
+from mensh_client.session.errors import ServerBrokeRules
 from mensh_client.session.events import Fairness, RoundChecked
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.audit import Mismatch, audit
 from mensh_protocol.game.moves import Salt
 from mensh_protocol.game.seat_view import SeatView
-from mensh_protocol.game.table import PublicTable
+from mensh_protocol.game.validation import RuleViolation, require_valid
 from mensh_protocol.wire.crypto import Identity
 
 HALF = 16
@@ -27,7 +28,7 @@ class DealVerifier:
         self._seed_was_swapped = False
 
     def salt(self) -> Salt | None:
-        """What to send, if a deal is waiting for this player."""
+        """Return the salt to send, if a deal is waiting for this player."""
         room = self.view.table.room
         if room.commitment is None or room.seat_of(self._me.id) is None:
             return None
@@ -36,7 +37,16 @@ class DealVerifier:
         return self._salt
 
     def observe(self, happened: ev.Happened, is_live: bool) -> RoundChecked | None:
+        """Fold an event into the view. Returns the verdict on the round that it ends, if any.
+
+        Raises ServerBrokeRules for an event that no game could have made. Any other exception
+        is a bug in this client.
+        """
         event, table = happened.event, self.view.table
+        try:
+            require_valid(table, happened)
+        except RuleViolation as violation:
+            raise ServerBrokeRules from violation
         if isinstance(event, ev.Committed):
             # A server that could commit again after seeing the salts could choose the deal.
             self._seed_was_swapped |= table.room.commitment is not None
@@ -45,7 +55,6 @@ class DealVerifier:
             self._round_log.clear()
         self._round_log.append(happened)
         self.view.observe(happened)
-        _require_sense(event, table)
         if not isinstance(event, ev.Ended):
             return None
         start = self._round_log[0].event
@@ -77,22 +86,6 @@ class DealVerifier:
         )
 
     def _marked(self, commitment: str, random_half: str) -> Salt:
-        """The second half lets a restarted client know the salt for its own."""
+        """Return a salt whose second half lets a restarted client recognise it as its own."""
         mark = sha256(self._me.sign(f"mensh salt 1{commitment}{random_half}".encode()))
         return Salt(commitment, random_half + mark.digest()[:HALF].hex())
-
-
-def _require_sense(event: ev.PublicEvent, table: PublicTable) -> None:
-    """Whoever shows the game trusts seat numbers, and a server may be anybody's program."""
-    seats = (
-        table.round.seats
-        if table.round and isinstance(event, ev.RoundEvent)
-        else len(table.room.seats)
-    )
-    named = [getattr(event, field, None) or 0 for field in ("seat", "by", "first")]
-    if isinstance(event, ev.Ended):
-        named += event.winners
-        if not len(event.scores) == len(event.hands) == seats:
-            raise ValueError("a result for some other number of seats")
-    if max(named) >= max(seats, 1) or seats > len(table.room.seats):
-        raise ValueError("no such seat")

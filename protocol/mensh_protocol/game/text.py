@@ -1,5 +1,6 @@
 """Text that players write: names and chat, which other terminals show, and passwords."""
 
+import re
 import unicodedata
 
 from mensh_protocol.support.errors import N_, Problem
@@ -13,7 +14,13 @@ _UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _JOINERS = "\u200c\u200d"
 # Fillers, the empty Braille cell and variation selectors: harmless, but they leave no ink.
 _INKLESS = "\u034f\u115f\u1160\u2800" + "".join(map(chr, range(0xFE00, 0xFE10)))
+# Key files and topics are named by `name_key`, so this table can never change.
 _LOOKS_THE_SAME = str.maketrans("’ʼ", "''", _JOINERS + _INKLESS)
+# With those, the rest of Unicode's default-ignorable characters.
+_INVISIBLE = re.compile(
+    f"[{_JOINERS}{_INKLESS}\u17b4\u17b5\u180b-\u180f\u2065\u3164\uffa0\ufff0-\ufff8"
+    "\U000e0000-\U000e0fff]"
+)
 
 
 def _is_unsafe(character: str) -> bool:
@@ -26,22 +33,28 @@ def is_safe(text: str) -> bool:
 
 
 def printable(text: str) -> str:
-    """The text on one line, less everything that a terminal would obey."""
+    """Return the text on one line, without anything that a terminal would obey."""
     return "".join(c for c in " ".join(text.split()) if not _is_unsafe(c)).strip()
 
 
+def visible(text: str) -> str:
+    """Return the text without the characters that leave no ink, and with single spaces."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
 def name_key(name: str) -> str:
-    """What two names have in common when people would take them for one."""
+    """Return a form of the name that ignores case, width and the kind of apostrophe."""
     folded = unicodedata.normalize("NFKC", name).casefold().translate(_LOOKS_THE_SAME)
     return " ".join(folded.split())
 
 
 def clean_name(typed: str) -> str:
-    """A player's, table's or server's name as it is kept and shown."""
+    """Return a player's, table's or server's name as it is kept and shown, or raise Problem."""
     if not is_safe(typed):
         raise Problem(N_("A name cannot hold control or direction characters."))
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if not name_key(name):
+    # An accent with no letter under it is drawn on whatever comes before the name.
+    if all(unicodedata.category(c) in ("Mn", "Me", "Zs") for c in visible(name)):
         raise Problem(N_("A name needs at least one visible character."))
     if len(name) > MAX_NAME:
         raise Problem(N_("A name can be at most {limit} characters long."), limit=MAX_NAME)

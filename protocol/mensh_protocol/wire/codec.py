@@ -1,10 +1,13 @@
-"""Messages to bytes and back. Whatever cannot be read, for any reason, raises InvalidMessage."""
+"""Messages to bytes and back: msgpack packs and unpacks them, and msgspec validates them.
 
-from collections.abc import Sequence
-from typing import Any, TypeVar, get_args
+Every function that reads raises InvalidMessage for whatever it cannot read, and nothing else.
+"""
 
-from msgspec import DecodeError, Raw, Struct
-from msgspec.msgpack import Decoder, encode
+from collections.abc import Callable
+from typing import Any, get_args
+
+import msgpack
+import msgspec
 
 from mensh_protocol.game.events import PublicEvent, Unknown
 from mensh_protocol.game.moves import Move
@@ -21,132 +24,177 @@ from mensh_protocol.wire.crypto import (
 )
 from mensh_protocol.wire.messages import Advert, Batch, ClientMessage, ServerMessage
 
-MAX_LETTER = 4096
-"""Bytes in a message to a server."""
-MAX_MESSAGE = 65_536
-"""Bytes in a message from a server."""
+MAX_CLIENT_MESSAGE = 16_384
+MAX_SERVER_MESSAGE = 65_536
 
-T = TypeVar("T")
+_UNPACKING: dict[str, Any] = {
+    "max_str_len": MAX_CLIENT_MESSAGE,
+    "max_bin_len": MAX_SERVER_MESSAGE,
+    "max_array_len": 4096,
+    "max_map_len": 256,
+    "max_ext_len": 0,
+    # `Batch.clocks` has integer keys.
+    "strict_map_key": False,
+}
+_UNPACK_ERRORS = (msgpack.UnpackException, ValueError, TypeError)
+_BINARY = (bytes,)
+_EVENT_TYPES = {event.__struct_config__.tag for event in get_args(PublicEvent)}
+
+_packer = msgpack.Packer()
+_ENVELOPE_START = _packer.pack_map_header(3) + _packer.pack("body")
+_SIGNATURE_KEY, _LOCKED_KEY = _packer.pack("signature"), _packer.pack("locked")
 
 
-class _Signed(Struct):
-    """`body` is MessagePack in place, or sealed bytes at a table with a password."""
-
-    body: Raw
+class _Envelope(msgspec.Struct):
+    body: Any
     signature: bytes
     locked: bool = False
 
 
-class _Typed(Struct):
+class _AnyEvent(msgspec.Struct):
     type: str
 
 
-_EVENT_TYPES = {event.__struct_config__.tag for event in get_args(PublicEvent)}
+def _validator(expected: Any) -> Callable[[object], Any]:
+    """Return a function that turns plain data into the expected type."""
+    # msgspec analyses a struct once, but a bare union on every call.
+    holder: Any = msgspec.defstruct("Holder", [("value", expected)], array_like=True)
 
-_signed = Decoder(_Signed)
-_typed = Decoder(_Typed)
-_bytes = Decoder(bytes)
-_raws = Decoder(list[Raw])
-_batch = Decoder(Batch)
-_advert = Decoder(Advert)
-_events = Decoder(list[PublicEvent])
-_event: Decoder[PublicEvent] = Decoder(PublicEvent)
-_move: Decoder[Move] = Decoder(Move)
-_letter: Decoder[ClientMessage] = Decoder(ClientMessage)
-_reply: Decoder[ServerMessage] = Decoder(ServerMessage)
+    def validate(data: object) -> Any:
+        try:
+            return msgspec.convert((data,), holder, builtin_types=_BINARY).value
+        except msgspec.ValidationError as error:
+            raise InvalidMessage(str(error)) from None
 
-
-def pack(value: Move | Sequence[PublicEvent]) -> Raw:
-    return Raw(encode(value))
+    return validate
 
 
-def unpack_move(raw: Raw) -> Move:
-    return _decode(_move, raw)
+_as_envelope: Callable[[object], _Envelope] = _validator(_Envelope)
+_as_bytes: Callable[[object], bytes] = _validator(bytes)
+_as_batch: Callable[[object], Batch] = _validator(Batch)
+_as_advert: Callable[[object], Advert] = _validator(Advert)
+_as_events: Callable[[object], list[PublicEvent]] = _validator(list[PublicEvent])
+_as_any_events: Callable[[object], list[_AnyEvent]] = _validator(list[_AnyEvent])
+_as_move: Callable[[object], Move] = _validator(Move)
+_as_client_message: Callable[[object], ClientMessage] = _validator(ClientMessage)
+_as_server_message: Callable[[object], ServerMessage] = _validator(ServerMessage)
 
 
-def unpack_events(raw: Raw | bytes) -> list[PublicEvent]:
+def pack(value: object) -> bytes:
+    """Return the MessagePack of a message, a move, a list of events, or plain data."""
+    return _packer.pack(msgspec.to_builtins(value, builtin_types=_BINARY))
+
+
+def unpack(data: bytes) -> Any:
+    """Return the plain data, not yet validated, that these bytes hold."""
     try:
-        return _decode(_events, raw)
+        return msgpack.unpackb(data, **_UNPACKING)
+    except _UNPACK_ERRORS as error:
+        raise InvalidMessage(repr(error)) from None
+
+
+def read_move(data: object) -> Move:
+    """Validate the `move` of a received `Command`."""
+    return _as_move(data)
+
+
+def read_events(data: list[Any]) -> list[PublicEvent]:
+    """Validate the `events` of a received `Batch`. One from a later version becomes `Unknown`."""
+    try:
+        return _as_events(data)
     except InvalidMessage:
         return [
-            _decode(_event, item) if _decode(_typed, item).type in _EVENT_TYPES else Unknown()
-            for item in _decode(_raws, raw)
+            _as_events([item])[0] if event.type in _EVENT_TYPES else Unknown()
+            for event, item in zip(_as_any_events(data), data, strict=True)
         ]
 
 
-def seal_letter(sender: Identity, channel: Channel, letter: ClientMessage) -> bytes:
-    return sender.key + seal(channel.outgoing, encode(letter))
+def seal_client_message(sender: Identity, channel: Channel, message: ClientMessage) -> bytes:
+    return sender.key + seal(channel.outgoing, pack(message))
 
 
 def sender_key(player: str, payload: bytes) -> bytes:
-    """The key that a letter claims to be from, if that is the key of this player."""
+    """Return the public key that a client's message starts with, if it is this player's."""
     key = payload[:KEY_BYTES]
-    if len(payload) > MAX_LETTER or len(key) < KEY_BYTES or id_of(key) != player:
-        raise InvalidMessage("not a letter from that player")
+    if len(key) < KEY_BYTES or id_of(key) != player:
+        raise InvalidMessage("not a message from that player")
     return key
 
 
-def open_letter(channel: Channel, payload: bytes) -> ClientMessage:
-    return _decode(_letter, unseal(channel.incoming, payload[KEY_BYTES:]))
+def open_client_message(channel: Channel, payload: bytes) -> ClientMessage:
+    sealed = _within(MAX_CLIENT_MESSAGE, payload)[KEY_BYTES:]
+    return _as_client_message(unpack(unseal(channel.incoming, sealed)))
 
 
-def seal_reply(channel: Channel, reply: ServerMessage) -> bytes:
-    return seal(channel.outgoing, encode(reply))
+def seal_server_message(channel: Channel, message: ServerMessage) -> bytes:
+    return seal(channel.outgoing, pack(message))
 
 
-def open_reply(channel: Channel, payload: bytes) -> ServerMessage:
-    return _decode(_reply, unseal(channel.incoming, _within_limit(payload)))
+def open_server_message(channel: Channel, payload: bytes) -> ServerMessage:
+    sealed = _within(MAX_SERVER_MESSAGE, payload)
+    return _as_server_message(unpack(unseal(channel.incoming, sealed)))
 
 
 def sign_batch(server: Identity, topic: str, batch: Batch, table_key: bytes | None) -> bytes:
-    body = seal(table_key, encode(batch)) if table_key else batch
+    """Return the payload for the shared topic. With a table key, the batch is sealed as well."""
+    body = _packer.pack(seal(table_key, pack(batch))) if table_key else pack(batch)
     return _sign(server, topic, body, locked=bool(table_key))
 
 
 def open_batch(server_key: bytes, topic: str, payload: bytes, table_key: bytes | None) -> Batch:
-    signed = _decode(_signed, _within_limit(payload))
-    _verify(server_key, topic, signed)
-    if not signed.locked:
-        return _decode(_batch, signed.body)
+    envelope, body = _open_envelope(payload)
+    verify(server_key, _signed_bytes(topic, body), envelope.signature)
+    if not envelope.locked:
+        return _as_batch(envelope.body)
     if table_key is None:
         raise InvalidMessage("the table is locked")
-    return _decode(_batch, unseal(table_key, _decode(_bytes, signed.body)))
+    return _as_batch(unpack(unseal(table_key, _as_bytes(envelope.body))))
 
 
 def sign_advert(server: Identity, advert: Advert) -> bytes:
-    return _sign(server, topics.advert(server.id), advert)
+    return _sign(server, topics.advert(server.id), pack(advert), locked=False)
 
 
 def open_advert(topic: str, payload: bytes) -> Advert:
-    signed = _decode(_signed, _within_limit(payload))
-    advert = _decode(_advert, signed.body)
+    """Return the advert, if it is signed by the key whose id the topic names."""
+    envelope, body = _open_envelope(payload)
+    advert = _as_advert(envelope.body)
     if topic != topics.advert(id_of(advert.key)):
         raise InvalidMessage("an advert on another server's topic")
-    _verify(advert.key, topic, signed)
+    verify(advert.key, _signed_bytes(topic, body), envelope.signature)
     return advert
 
 
-def _sign(server: Identity, topic: str, body: object, locked: bool = False) -> bytes:
-    packed = encode(body)
-    return encode(_Signed(Raw(packed), server.sign(_covered(topic, packed)), locked))
+def _sign(server: Identity, topic: str, body: bytes, locked: bool) -> bytes:
+    """Pack an envelope around a body that is packed already."""
+    signature = _packer.pack(server.sign(_signed_bytes(topic, body)))
+    parts = _ENVELOPE_START, body, _SIGNATURE_KEY, signature, _LOCKED_KEY, _packer.pack(locked)
+    return b"".join(parts)
 
 
-def _verify(key: bytes, topic: str, signed: _Signed) -> None:
-    verify(key, _covered(topic, bytes(signed.body)), signed.signature)
+def _open_envelope(payload: bytes) -> tuple[_Envelope, bytes]:
+    """Return the envelope, and its body's bytes as they were received."""
+    unpacker = msgpack.Unpacker(max_buffer_size=MAX_SERVER_MESSAGE, **_UNPACKING)
+    unpacker.feed(_within(MAX_SERVER_MESSAGE, payload))
+    fields, body = {}, b""
+    try:
+        for _ in range(unpacker.read_map_header()):
+            key, start = unpacker.unpack(), unpacker.tell()
+            fields[key] = unpacker.unpack()
+            if key == "body":
+                body = payload[start : unpacker.tell()]
+    except _UNPACK_ERRORS as error:
+        raise InvalidMessage(repr(error)) from None
+    if unpacker.tell() != len(payload):
+        raise InvalidMessage("bytes after the envelope")
+    return _as_envelope(fields), body
 
 
-def _covered(topic: str, body: bytes) -> bytes:
+def _signed_bytes(topic: str, body: bytes) -> bytes:
     return topic.encode() + b"\0" + body
 
 
-def _within_limit(payload: bytes) -> bytes:
-    if len(payload) > MAX_MESSAGE:
+def _within(limit: int, payload: bytes) -> bytes:
+    if len(payload) > limit:
         raise InvalidMessage("too large")
     return payload
-
-
-def _decode(decoder: Decoder[T], data: Any) -> T:
-    try:
-        return decoder.decode(data)
-    except (DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise InvalidMessage(str(error)) from None

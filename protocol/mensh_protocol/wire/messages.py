@@ -1,33 +1,44 @@
-"""What travels between a player and a server. docs/protocol.md tells the story."""
+"""The messages between a client and a server. docs/protocol.md describes how they are used.
 
-from typing import Annotated, Literal, Self, TypeAlias
+A class's name in snake case is its tag on the wire, and a field's name is its key.
+"""
 
-from msgspec import Meta, Raw, Struct
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from msgspec import Meta, Struct, field
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import FACES, Card
-from mensh_protocol.game.moves import Password, Reason, Seq, snake_case
-from mensh_protocol.game.text import MAX_NAME, require_safe
+from mensh_protocol.game.moves import Hex32, Password, Reason, Seq, snake_case
+from mensh_protocol.game.text import require_safe
+from mensh_protocol.wire.standings import Name, RatingChange, StandingsRequest, StandingsResult
 
 PULSE = 1.0
-"""A table with nothing to tell says so at least every two of these, in seconds."""
+"""A quiet table publishes an empty batch at least every two of these, in seconds."""
 HEARTBEAT = 3.0
-"""A player answers the first message from the table that comes this long after their last."""
+"""A client answers the first batch that comes this many seconds after its last heartbeat."""
+MAX_REVEALED = 16
+"""Seeds in a `Join`."""
 
 Key: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
-Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
 Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e9)]
 """The bounds keep out NaN and infinity."""
+Address: TypeAlias = Annotated[str, Meta(max_length=300)]
+FeatureNames: TypeAlias = Annotated[
+    tuple[Annotated[str, Meta(max_length=32)], ...], Meta(max_length=64)
+]
 
 Dismissal: TypeAlias = Literal[
     "unknown", "left", "removed", "replaced", "bad_name", "name_taken", "password",
-    "table_full", "gallery_full", "server_full", "no_table", "busy",
+    "table_full", "gallery_full", "server_full", "no_table", "busy", "outdated",
 ]  # fmt: skip
-"""`unknown` means that the ticket is no good: ask for a new one."""
+"""`unknown` means that the ticket is not valid, so the client asks for a new one."""
+Refusal: TypeAlias = Dismissal | Literal["queued"]
+"""Why a `Join` gets no `Welcome`: it is answered by `Dismissed` or by `Queued`."""
 
 
 class Ticket(Struct, frozen=True, array_like=True, gc=False):
-    """Names one stay at a table. The server hands them out, and none outlives its process."""
+    """Identifies one join. The server issues them, and none outlives its process."""
 
     boot: Seq
     number: Seq
@@ -38,13 +49,15 @@ class _Tagged(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="is",
 
 
 class Hello(_Tagged, frozen=True):
+    """Asks for a ticket."""
+
     nonce: Seq
 
 
 class _Ticketed(_Tagged, frozen=True):
     ticket: Ticket
     serial: Seq
-    """Rises with every letter, so one that is recorded and sent again is dropped unread."""
+    """Rises with every message, so that one that is recorded and sent again is dropped."""
 
 
 class Join(_Ticketed, frozen=True):
@@ -57,12 +70,16 @@ class Join(_Ticketed, frozen=True):
     table_id: Seq | None = None
     seen: Seq = 0
     """With `table_id`: how far this client has followed that table."""
+    features: FeatureNames = ()
+    revealed: Annotated[tuple[Hex32, ...], Meta(max_length=MAX_REVEALED)] = ()
+    """The seeds of rounds that this client saw end. None of them may be played again."""
 
 
 class Command(_Ticketed, frozen=True):
     number: Seq
     """The same each time that one move is sent again."""
-    move: Raw
+    move: Any
+    """Sent as a move and received as plain data, so that an invalid one can be refused."""
     reaction: Seconds | None = None
 
 
@@ -72,9 +89,28 @@ class Heartbeat(_Ticketed, frozen=True):
     """The `at` of the batch that this answers at once, for the server to time."""
     behind: bool = False
     """Asks for all that came after `seen`."""
+    displayed: Seq | None = None
+    """How far the player has been shown the events, if that is short of `seen`."""
+    suspended: bool = False
+    """The client falls silent now, so no snap race should wait for it."""
 
 
-ClientMessage: TypeAlias = Hello | Join | Command | Heartbeat
+class SnapAnswer(_Ticketed, frozen=True):
+    """This player had not snapped at the discard `seq` within `reaction` seconds of seeing it."""
+
+    seq: Seq
+    reaction: Seconds
+
+
+class Query(_Tagged, frozen=True):
+    """A request that needs no seat. One ticket is good for one."""
+
+    ticket: Ticket
+    request: StandingsRequest
+
+
+MemberMessage: TypeAlias = Join | Command | Heartbeat | SnapAnswer
+ClientMessage: TypeAlias = Hello | Query | MemberMessage
 
 
 class Batch(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -85,7 +121,8 @@ class Batch(Struct, frozen=True, gc=False, omit_defaults=True):
     at: Seq
     """Microseconds since the boot; no two batches of a table have the same."""
     first: Seq
-    events: Raw
+    events: list[Any]
+    """Sent as events and received as plain data, which may hold events of a later version."""
     clocks: dict[int, Seconds] = {}
     accepted: dict[str, Seq] = {}
     """The number of each player's command that this batch settles."""
@@ -112,16 +149,21 @@ class PrivateCard(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Offer(_Tagged, frozen=True):
+    """Answers a `Hello`."""
+
     ticket: Ticket
     nonce: Seq
+    features: FeatureNames = ()
 
 
 class Update(_Tagged, frozen=True):
+    """A batch for one player, with the faces that it shows to them."""
+
     ticket: Ticket
     batch: Batch
     head: Seq
     """The table's latest `seq`. A long catch-up comes in pages."""
-    glimpses: tuple[PrivateCard, ...] = ()
+    cards: tuple[PrivateCard, ...] = field(default=(), name="glimpses")
     key: Key | None = None
     """Opens the shared topic of a table with a password."""
     afresh: bool = False
@@ -129,31 +171,86 @@ class Update(_Tagged, frozen=True):
 
 
 class Welcome(_Tagged, frozen=True):
+    """Accepts a `Join`."""
+
     ticket: Ticket
     table: Name
     commands: Seq
     """The number of the last command that was taken from this player."""
     update: Update
+    called_off: bool = False
+    """The last deal was called off, because its seed had been revealed."""
+    address: Address = ""
+    """As in the advert."""
 
     def __post_init__(self) -> None:
-        require_safe(self.table)
+        require_safe(self.table, self.address)
 
 
 class Answer(_Tagged, frozen=True):
+    """Settles a command that was refused, made no events, or was sent again."""
+
     ticket: Ticket
     number: Seq
     seq: Seq
     """The table's `seq` when the command was settled."""
     refusal: Reason | None = None
     wait: Seconds = 0.0
+    outdated: tuple[Name, ...] = ()
+    """The people whose clients lack a feature that the move needs."""
+
+    def __post_init__(self) -> None:
+        require_safe(*self.outdated)
 
 
 class Dismissed(_Tagged, frozen=True):
+    """Refuses a `Join`, or ends the membership that began with it."""
+
     ticket: Ticket
     why: Dismissal
 
 
-ServerMessage: TypeAlias = Offer | Welcome | Update | Answer | Dismissed
+class SnapQuestion(_Tagged, frozen=True):
+    """Asks whether this player snapped at the discard `seq` in less than `reaction` seconds."""
+
+    ticket: Ticket
+    seq: Seq
+    reaction: Seconds
+
+
+class Rated(_Tagged, frozen=True):
+    """How a round moved the ratings. It is held back until the client has reached `seq`."""
+
+    ticket: Ticket
+    seq: Seq
+    changes: tuple[RatingChange, ...]
+
+
+class Queued(_Tagged, frozen=True):
+    """The table has had too many wrong passwords. Repeat the `Join` until its turn comes."""
+
+    ticket: Ticket
+
+
+class AddressChanged(_Tagged, frozen=True):
+    """The address in the server's advert is now this one."""
+
+    ticket: Ticket
+    address: Address
+
+    def __post_init__(self) -> None:
+        require_safe(self.address)
+
+
+class QueryResult(_Tagged, frozen=True):
+    ticket: Ticket
+    result: StandingsResult
+
+
+ServerMessage: TypeAlias = (
+    Offer | Welcome | Update | Answer | Dismissed | Queued | SnapQuestion | Rated | AddressChanged
+    | QueryResult
+)  # fmt: skip
 
 
 class TableInfo(Struct, frozen=True, gc=False):
@@ -170,7 +267,7 @@ class Advert(Struct, frozen=True):
     key: Key
     name: Name
     tables: tuple[TableInfo, ...]
-    address: Annotated[str, Meta(max_length=300)] = ""
+    address: Address = ""
     """The broker, as guests on other computers would write it."""
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Where messages go. Topics are per server, so many servers can share one broker."""
+"""MQTT topics. Each server has its own, so many servers can share one broker."""
 
 from urllib.parse import quote
 
@@ -27,13 +27,15 @@ def private(server: str, player: str) -> str:
     return f"{ROOT}/{server}/player/{player}"
 
 
-def shared(server: str, table_name: str) -> str:
-    return f"{ROOT}/{server}/table/{quote(name_key(table_name), safe='')}"
+def shared(server: str, table_name: str, escape_dots: bool = False) -> str:
+    """A table's topic. `escape_dots` is for brokers that refuse or rewrite a dot, such as NATS."""
+    table = quote(name_key(table_name), safe="")
+    return f"{ROOT}/{server}/table/{table.replace('.', '%2E') if escape_dots else table}"
 
 
-def echo(link: str) -> str:
-    """Where a link talks to itself, to learn whether the broker is still there."""
-    return f"{ROOT}/echo/{link}"
+def echo(connection: str) -> str:
+    """Where a connection publishes to itself, to learn whether the broker is still there."""
+    return f"{ROOT}/echo/{connection}"
 
 
 def last_level(topic: str) -> str:

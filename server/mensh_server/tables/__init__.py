@@ -1,1 +1,1 @@
-"""Many tables behind one key: messages and time go in, an outbox comes out. No I/O."""
+"""The server's side of the protocol: who is at which table, and what is saved and sent. No I/O."""

@@ -1,11 +1,22 @@
-"""All that the lobby wants done in the world."""
+"""Collects what the tables want saved, published and logged, for the service to carry out."""
 
 from dataclasses import dataclass, field
 
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire.crypto import Channel, Identity
-from mensh_protocol.wire.messages import Batch, ServerMessage
+from mensh_protocol.wire.messages import Batch, ServerMessage, Ticket
+from mensh_protocol.wire.standings import StandingsRequest
 from mensh_server.tables.saved import Change
+
+
+@dataclass(frozen=True, slots=True)
+class PendingQuery:
+    """A request that waits for `TableRegistry.answer_query`."""
+
+    player: str
+    request: StandingsRequest
+    ticket: Ticket
+    channel: Channel
 
 
 @dataclass(slots=True)
@@ -16,25 +27,37 @@ class Outgoing:
     messages: list[tuple[str, bytes]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """For the log. They are made from public facts alone."""
+    queries: list[PendingQuery] = field(default_factory=list)
 
 
 class Outbox:
     def __init__(self, identity: Identity, boot: int, started_at: float) -> None:
         self.identity = identity
         self.boot = boot
-        self.mail = Outgoing()
+        self.address = ""
+        self.escapes_dots = False
+        self.outgoing = Outgoing()
         self._started_at = started_at
 
     def take(self) -> Outgoing:
-        mail, self.mail = self.mail, Outgoing()
-        return mail
+        """Return all that has collected since the last call."""
+        outgoing, self.outgoing = self.outgoing, Outgoing()
+        return outgoing
 
-    def stamp(self, now: float) -> int:
+    def timestamp(self, now: float) -> int:
+        """Return the microseconds since the server started."""
         return round((now - self._started_at) * 1e6)
 
-    def tell(self, player: str, channel: Channel, reply: ServerMessage) -> None:
+    def save(self, change: Change) -> None:
+        self.outgoing.changes.append(change)
+
+    def log(self, note: str) -> None:
+        self.outgoing.notes.append(note)
+
+    def send(self, player: str, channel: Channel, message: ServerMessage) -> None:
         topic = topics.private(self.identity.id, player)
-        self.mail.messages.append((topic, codec.seal_reply(channel, reply)))
+        self.outgoing.messages.append((topic, codec.seal_server_message(channel, message)))
 
     def broadcast(self, topic: str, batch: Batch, table_key: bytes | None) -> None:
-        self.mail.messages.append((topic, codec.sign_batch(self.identity, topic, batch, table_key)))
+        payload = codec.sign_batch(self.identity, topic, batch, table_key)
+        self.outgoing.messages.append((topic, payload))

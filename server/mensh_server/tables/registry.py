@@ -1,44 +1,45 @@
-"""The server without its I/O: every letter finds its table, and every table its next moment."""
+"""Routes client messages to tables and schedules their timers. Does no I/O."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
+from msgspec.structs import replace
+
+from mensh_protocol.game.features import used_by
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Room
 from mensh_protocol.game.text import clean_name, name_key
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.wire import codec, topics
+from mensh_protocol.wire import capabilities, codec, topics
+from mensh_protocol.wire import messages as msg
 from mensh_protocol.wire.crypto import Channel, Identity, InvalidMessage
-from mensh_protocol.wire.messages import (
-    Advert,
-    Dismissal,
-    Dismissed,
-    Hello,
-    Join,
-    Offer,
-    TableInfo,
-    Ticket,
-)
+from mensh_protocol.wire.standings import RatingChange, StandingsResult
 from mensh_server.play.table import Table
+from mensh_server.tables.advertiser import Advertiser
 from mensh_server.tables.limits import MAX_LISTED_TABLES, MAX_TABLES
+from mensh_server.tables.load import LoadMonitor
+from mensh_server.tables.log_lines import RepeatedWarning
 from mensh_server.tables.member import Member
-from mensh_server.tables.outbox import Outbox
+from mensh_server.tables.outbox import Outbox, PendingQuery
+from mensh_server.tables.queries import QueryRouter
 from mensh_server.tables.saved import Cleared, SavedTable
 from mensh_server.tables.session import TableSession
 from mensh_server.tables.tickets import Tickets
 
 OUTAGE_AFTER = 1.0
-"""The link hears at least its own echo this often. With no word for longer, time stands still."""
-ADVERT_EVERY = 10.0
-ADVERT_AT_MOST_EVERY = 0.03
+"""The connection gets at least its own echo this often. After a longer silence, clocks stop."""
 TICKS_AT_ONCE = 20
-"""Then waiting letters get their turn."""
+"""Then waiting messages get their turn."""
+CACHED_CHANNELS = 256
+TOO_OLD = "a table that needs a newer mensh"
+"""The only text of ours that a client of the first release can show is a table's name."""
 
 
 class TableRegistry:
-    """Call `receive` or `tick`, then take the mail from `outbox`, and tick again at `deadline`."""
+    """After calling any method, take all from `outbox`, and tick again at `deadline`."""
 
     def __init__(
         self,
@@ -50,185 +51,261 @@ class TableRegistry:
         wall_clock: float,
         saved: Iterable[SavedTable] = (),
         options: Options = Options(),  # noqa: B008 (it is frozen)
+        max_tables: int = MAX_TABLES,
     ) -> None:
         self.outbox = Outbox(identity, rng.getrandbits(52), now)
-        self.subscriptions = [
-            topics.inbox(identity.id, topics.ANY),
-            topics.FIND,
-            topics.find(identity.id),
-        ]
+        self._advertiser = Advertiser(self.outbox, self._advert, now)
+        self.subscriptions = [topics.inbox(identity.id, topics.ANY), *self._advertiser.topics]
         self.sessions: dict[str, TableSession] = {}
         """By `name_key`."""
-        self.address = ""
-        self.junk = 0
+        self.invalid_messages = 0
         self.person_heard_at = now
         self._identity = identity
+        self._inbox = topics.inbox(identity.id, "")
+        self._channel_to = lru_cache(CACHED_CHANNELS)(partial(Channel, identity))
         self._name = name
         self._new_table = new_table
         self._options = options
+        self._max_tables = max_tables
         self._rng = rng
-        self._places: dict[str, TableSession] = {}
-        self._agenda: list[tuple[float, int, TableSession]] = []
-        self._booked: dict[int, float] = {}
-        self._heard_at = self._advert_at = now
-        self._advertised_at = float("-inf")
+        self._load = LoadMonitor(now)
+        self._refused_tables = RepeatedWarning(self.outbox)
+        self._outdated_clients = RepeatedWarning(self.outbox)
+        self._session_of: dict[str, TableSession] = {}
+        """By player."""
+        self._timers: list[tuple[float, int, TableSession]] = []
+        self._scheduled: dict[int, float] = {}
+        """By table id: the one of its entries in `_timers` that counts."""
+        self._received_at = now
         for roster, entries in saved:
-            session = self._open(roster.table_id, roster.name)
+            session = self._add_session(roster.table_id, roster.name)
             session.restore(roster, entries, now)
-            self._places |= dict.fromkeys(session.members, session)
-            self._review(session)
-        runs = (session.members[player].run for player, session in self._places.items())
+            self._session_of |= dict.fromkeys(session.members, session)
+            self._reschedule(session)
+        runs = (session.members[player].run for player, session in self._session_of.items())
         first_number = max(round(wall_clock * 1000), max(runs, default=0))
         self._tickets = Tickets(self.outbox.boot, first_number, now)
+        self._queries = QueryRouter(self.outbox, self._tickets)
+
+    @property
+    def address(self) -> str:
+        """The broker, as guests on other computers would write it. Members learn of a change."""
+        return self.outbox.address
+
+    @address.setter
+    def address(self, address: str) -> None:
+        if address == self.outbox.address:
+            return
+        self.outbox.address = address
+        for player, session in self._session_of.items():
+            if (member := session.members[player]).ticket and member.features:
+                self.outbox.send(player, member.channel, msg.AddressChanged(member.ticket, address))
+
+    @property
+    def escapes_dots(self) -> bool:
+        """Set this before connecting to a broker that cannot carry a dot in a topic."""
+        return self.outbox.escapes_dots
+
+    @escapes_dots.setter
+    def escapes_dots(self, escapes: bool) -> None:
+        self.outbox.escapes_dots = escapes
+        # The batches of restored tables were written for the other topic. Clients catch up anyway.
+        self.outbox.outgoing.messages.clear()
 
     def deadline(self, now: float) -> float | None:
-        """None during an outage: the next message ends that."""
+        """Return when to call `tick`, or None during an outage, which the next message ends."""
         if self._is_cut_off(now):
             return None
-        return min(self._advert_at, self._agenda[0][0]) if self._agenda else self._advert_at
+        advert_at = self._advertiser.deadline
+        return min(advert_at, self._timers[0][0]) if self._timers else advert_at
 
     def receive(self, topic: str, payload: bytes, now: float) -> None:
         if self._is_cut_off(now):
             for session in list(self.sessions.values()):
-                session.resume(self._heard_at, now)
-                self._review(session)
-            self.person_heard_at += now - self._heard_at
-        self._heard_at = now
-        if topic.startswith(topics.FIND):
-            self._advert_at = min(self._advert_at, self._advertised_at + ADVERT_AT_MOST_EVERY)
-        elif topic == topics.inbox(self._identity.id, player := topics.last_level(topic)):
+                session.resume(self._received_at, now)
+                self._reschedule(session)
+            self.person_heard_at += now - self._received_at
+        self._received_at = now
+        if topic.startswith(self._inbox):
             try:
-                self._read(player, payload, now)
+                self._dispatch(topic.removeprefix(self._inbox), payload, now)
             except InvalidMessage:
-                self.junk += 1
+                self.invalid_messages += 1
+        elif topic in self._advertiser.topics:
+            self._advertiser.request(topic, now)
 
     def tick(self, now: float) -> None:
         if self._is_cut_off(now):
             return
-        if now >= self._advert_at:
-            self._advertise(now)
+        self._advertiser.tick(now)
         for _ in range(TICKS_AT_ONCE):
-            if not self._agenda or self._agenda[0][0] > now:
+            if not self._timers or self._timers[0][0] > now:
                 break
-            booked, table_id, session = heapq.heappop(self._agenda)
-            if self._booked.get(table_id) == booked:
-                del self._booked[table_id]
+            due, table_id, session = heapq.heappop(self._timers)
+            if self._scheduled.get(table_id) == due:
+                del self._scheduled[table_id]
+                self._load.timer_ran(now - due, now)
                 if session.deadline <= now:
                     session.tick(now)
-                self._review(session)
+                self._reschedule(session)
+
+    def answer_query(self, query: PendingQuery, result: StandingsResult) -> None:
+        self._queries.answer(query, result)
+
+    def publish_ratings(self, table_id: int, changes: Sequence[RatingChange]) -> None:
+        """Tell a table how a round moved the ratings, if any of those rated is still there."""
+        for change in changes:
+            if (session := self._session_of.get(change.player)) and session.id == table_id:
+                return session.publish_ratings(changes)
+        return None
 
     def _is_cut_off(self, now: float) -> bool:
-        return now - self._heard_at > OUTAGE_AFTER
+        return now - self._received_at > OUTAGE_AFTER
 
-    def _read(self, player: str, payload: bytes, now: float) -> None:
-        key = codec.sender_key(player, payload)
-        session = self._places.get(player)
+    def _dispatch(self, player: str, payload: bytes, now: float) -> None:
+        session = self._session_of.get(player)
         member = session.members[player] if session else None
-        channel = member.channel if member else Channel(self._identity, key)
-        letter = codec.open_letter(channel, payload)
-        why: Dismissal | None = None
-        if isinstance(letter, Hello):
-            self.outbox.tell(player, channel, Offer(self._tickets.issue(now), letter.nonce))
-            return
-        if session and member and letter.ticket == member.ticket:
-            if letter.serial > member.serial:
-                member.serial, self.person_heard_at = letter.serial, now
-                if isinstance(letter, Join):
-                    session.welcome(member, letter, now)
-                else:
-                    session.hear(member, letter, now)
-                self._review(session)
-        elif isinstance(letter, Join) and self._tickets.is_fresh(player, letter.ticket, now):
-            why = self._join(Member(player, key, channel, letter.name, letter.watch, now), letter)
-            if why:
-                self._tickets.spend(player, letter.ticket, why)
+        key = codec.sender_key(player, payload)
+        channel = member.channel if member else self._channel_to(key)
+        message = codec.open_client_message(channel, payload)
+        if isinstance(message, msg.Hello):
+            self._offer(player, channel, message, now)
+        elif isinstance(message, msg.Query):
+            if self._tickets.is_recent(message.ticket, now):
+                self._queries.handle(player, channel, message, now)
+            else:
+                self.outbox.send(player, channel, msg.Dismissed(message.ticket, "unknown"))
+        elif session and member and message.ticket == member.ticket:
+            if message.serial > member.serial:
+                member.serial, self.person_heard_at = message.serial, now
+                session.handle(member, message, now)
+                self._reschedule(session)
+        elif isinstance(message, msg.Join) and self._tickets.is_unspent(
+            player, message.ticket, now
+        ):
+            why = self._join(Member(player, key, channel, "", message.watch, now), message, now)
+            if why == "queued":
+                self.outbox.send(player, channel, msg.Queued(message.ticket))
+            elif why:
+                self._tickets.spend(player, message.ticket, why)
+                self._refuse(player, channel, message, why)
         else:
-            why = self._tickets.dismissal(player, letter.ticket)
-        if why:
-            self.outbox.tell(player, channel, Dismissed(letter.ticket, why))
+            self._refuse(player, channel, message, self._tickets.dismissal(player, message.ticket))
 
-    def _join(self, newcomer: Member, join: Join) -> Dismissal | None:
-        player, now = newcomer.id, newcomer.heard_at
+    def _offer(self, player: str, channel: Channel, hello: msg.Hello, now: float) -> None:
+        supported = sorted(capabilities.SUPPORTED) + [capabilities.ESCAPED_DOTS] * self.escapes_dots
+        offer = msg.Offer(self._tickets.issue(now), hello.nonce, tuple(supported))
+        self.outbox.send(player, channel, offer)
+
+    def _refuse(
+        self, player: str, channel: Channel, message: msg.MemberMessage, why: msg.Dismissal
+    ) -> None:
+        ticket = message.ticket
+        if why == "outdated" and isinstance(message, msg.Join) and not message.features:
+            # It would drop that reason unread. It now says "removed you from “{TOO_OLD}”".
+            nothing = msg.Update(ticket, msg.Batch(ticket.boot, 0, 1, 1, []), head=1)
+            self.outbox.send(player, channel, msg.Welcome(ticket, TOO_OLD, 0, nothing))
+            why = "removed"
+        self.outbox.send(player, channel, msg.Dismissed(ticket, why))
+
+    def _join(self, newcomer: Member, join: msg.Join, now: float) -> msg.Refusal | None:
+        """Act on the first `Join` with a ticket. Returns why it is not accepted, or None."""
         try:
-            newcomer.name, table_name = clean_name(join.name), clean_name(join.table)
+            join = replace(join, name=clean_name(join.name), table=clean_name(join.table))
         except Problem:
             return "bad_name"
-        former = self._places.get(player)
+        player, newcomer.name = newcomer.id, join.name
+        session = self.sessions.get(name_key(join.table))
+        if session and session.is_deal_revealed(player, join):
+            session = self._call_off_deal(session, now)
+        former = self._session_of.get(player)
         member = former.members[player] if former else None
         if member and (join.run, join.ticket.number) < (member.run, _number(member.ticket)):
             return "replaced" if join.run < member.run else "unknown"
-        session = self.sessions.get(name_key(table_name))
+        why = session.refusal(player, join, now) if session else self._new_table_refusal(join, now)
+        if why == "outdated":
+            self._outdated_clients.log(f"{join.table}: {join.name} needs a newer client", now)
+        if why:
+            return why
         if member and session and session is former:
-            if member.ticket:
-                self._end_stay(member, "unknown" if join.run == member.run else "replaced")
+            self._end_ticket(member, "unknown" if join.run == member.run else "replaced")
         else:
-            if why := self._objection(session, player, join):
-                return why
             if former and member:
-                former.let_go(member, "replaced", now)
-                self._review(former)
-            session, member = session or self._lay_table(table_name, join.password), newcomer
-            self.outbox.mail.notes.append(f"{session.name}: {member.name} arrived")
-        self._places[player], self.person_heard_at = session, now
+                former.dismiss(member, "replaced", now)
+                self._reschedule(former)
+            if session is None:
+                session = self._add_session(self._rng.getrandbits(52), join.table)
+                session.open(Room(options=self._options, locked=bool(join.password)), join.password)
+            member = newcomer
+            self.outbox.log(f"{session.name}: {member.name} arrived")
+        self._session_of[player], self.person_heard_at = session, now
         session.admit(member, join, now)
-        self._review(session)
+        self._reschedule(session)
         return None
 
-    def _objection(self, session: TableSession | None, player: str, join: Join) -> Dismissal | None:
-        if session is None:
-            is_full = len(self.sessions) >= MAX_TABLES
-            return "no_table" if join.watch else "server_full" if is_full else None
-        public = session.table.public
-        if session.is_crowded and public.live_round:
-            return "busy"
-        return session.access.objection(player, join, public.room, session.members.values())
+    def _new_table_refusal(self, join: msg.Join, now: float) -> msg.Dismissal | None:
+        tables = len(self.sessions)
+        if join.watch:
+            return "no_table"
+        if not used_by(Room(options=self._options)).issubset(join.features):
+            return "outdated"
+        if tables >= self._max_tables or self._load.is_overloaded(tables):
+            self._refused_tables.log(f"refused a new table: full with {tables}", now)
+            return "server_full"
+        return None
 
-    def _lay_table(self, name: str, password: str) -> TableSession:
-        session = self._open(self._rng.getrandbits(52), name)
-        session.access.set_password(password)
-        session.table.public.room = Room(options=self._options, locked=bool(password))
+    def _call_off_deal(self, former: TableSession, now: float) -> TableSession:
+        """Replace a table by one without its deal. The new id makes every client start afresh."""
+        self.outbox.log(f"{former.name}: the journal lost the end of this round; it is called off")
+        for member in former.members.values():
+            self._end_ticket(member, "unknown")
+        self._remove_session(former)
+        session = self._add_session(self._rng.getrandbits(52), former.name)
+        session.take_over(former, now)
+        self._session_of |= dict.fromkeys(session.members, session)
+        self._reschedule(session)
         return session
 
-    def _open(self, table_id: int, name: str) -> TableSession:
-        def dismiss(member: Member, why: Dismissal) -> None:
-            self.outbox.mail.notes.append(f"{name}: {member.name} has gone")
-            del self._places[member.id]
-            self._end_stay(member, why)
+    def _add_session(self, table_id: int, name: str) -> TableSession:
+        def on_dismissed(member: Member, why: msg.Dismissal) -> None:
+            self.outbox.log(f"{name}: {member.name} has gone")
+            self._session_of.pop(member.id, None)
+            self._end_ticket(member, why)
 
-        session = TableSession(table_id, name, self._new_table(), self.outbox, self._rng, dismiss)
-        self.sessions[name_key(name)] = session
+        session = self.sessions[name_key(name)] = TableSession(
+            table_id, name, self._new_table(), self.outbox, self._load, self._rng, on_dismissed
+        )
         return session
 
-    def _end_stay(self, member: Member, why: Dismissal) -> None:
+    def _remove_session(self, session: TableSession) -> None:
+        del self.sessions[name_key(session.name)]
+        self._scheduled.pop(session.id, None)
+        self.outbox.save(Cleared(session.id))
+
+    def _end_ticket(self, member: Member, why: msg.Dismissal) -> None:
         if member.ticket:
             self._tickets.spend(member.id, member.ticket, why)
-            self.outbox.tell(member.id, member.channel, Dismissed(member.ticket, why))
+            self.outbox.send(member.id, member.channel, msg.Dismissed(member.ticket, why))
 
-    def _review(self, session: TableSession) -> None:
-        """Book the table's next moment, or clear the table if its last player has gone."""
-        if all(member.watching for member in session.members.values()):
-            for watcher in list(session.members.values()):
-                session.let_go(watcher, "no_table", self._heard_at)
-            del self.sessions[name_key(session.name)]
-            self._booked.pop(session.id, None)
-            self.outbox.mail.changes.append(Cleared(session.id))
-        elif (deadline := session.deadline) < self._booked.get(session.id, float("inf")):
-            self._booked[session.id] = deadline
-            heapq.heappush(self._agenda, (deadline, session.id, session))
+    def _reschedule(self, session: TableSession) -> None:
+        """Schedule the table's next tick, or clear the table if its last player has gone."""
+        for member in session.members.values():
+            if not member.watching:
+                break
+        else:
+            for spectator in list(session.members.values()):
+                session.dismiss(spectator, "no_table", self._received_at)
+            return self._remove_session(session)
+        due = max(session.deadline, self._received_at)
+        if due < self._scheduled.get(session.id, float("inf")):
+            self._scheduled[session.id] = due
+            heapq.heappush(self._timers, (due, session.id, session))
+        return None
 
-    def _advertise(self, now: float) -> None:
-        listed = islice(self.sessions.values(), MAX_LISTED_TABLES)
-        advert = Advert(self._identity.key, self._name, tuple(map(_info, listed)), self.address)
-        payload = codec.sign_advert(self._identity, advert)
-        self.outbox.mail.messages.append((topics.advert(self._identity.id), payload))
-        self._advertised_at, self._advert_at = now, now + ADVERT_EVERY
+    def _advert(self) -> msg.Advert:
+        listed = tuple(s.info for s in islice(self.sessions.values(), MAX_LISTED_TABLES))
+        return msg.Advert(self._identity.key, self._name, listed, self.address)
 
 
-def _number(ticket: Ticket | None) -> int:
+def _number(ticket: msg.Ticket | None) -> int:
     return ticket.number if ticket else 0
-
-
-def _info(session: TableSession) -> TableInfo:
-    public = session.table.public
-    room = public.room
-    return TableInfo(session.name, len(room.seats), not public.between_rounds, room.locked)

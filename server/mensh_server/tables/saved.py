@@ -6,7 +6,7 @@ from msgspec import Raw, Struct
 
 from mensh_protocol.game.events import PublicEvent
 from mensh_protocol.game.moves import Discard, Reason, Replace
-from mensh_protocol.wire.codec import unpack_events
+from mensh_protocol.wire import codec
 
 
 class Settled(Struct, frozen=True, array_like=True, gc=False):
@@ -16,7 +16,9 @@ class Settled(Struct, frozen=True, array_like=True, gc=False):
     refusal: Reason | None = None
 
 
-class SavedMember(Struct, frozen=True):
+class SavedMember(Struct, frozen=True, omit_defaults=True):
+    """The lasting part of a `Member`, which explains the fields."""
+
     key: bytes
     name: str
     watching: bool
@@ -24,6 +26,8 @@ class SavedMember(Struct, frozen=True):
     settled: Settled
     shown: int
     hidden_until: int
+    features: tuple[str, ...] = ()
+    agrees_until: int | None = None
 
 
 class Lock(Struct, frozen=True):
@@ -35,7 +39,7 @@ class Lock(Struct, frozen=True):
 
 
 class Roster(Struct, frozen=True):
-    """Replaces the table's last roster. Entries that end before `oldest` can go."""
+    """Replaces the table's last roster. Entries that end before `oldest` can be deleted."""
 
     table_id: int
     name: str
@@ -58,12 +62,42 @@ class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
     settled: dict[str, Settled] = {}
 
     def events_from(self, seq: int) -> list[PublicEvent]:
-        return unpack_events(self.events)[max(0, seq - self.first) :]
+        """Return the events from that `seq` on. Raises InvalidMessage if they are damaged."""
+        return codec.read_events(codec.unpack(bytes(self.events)))[max(0, seq - self.first) :]
 
 
 class Cleared(Struct, frozen=True):
+    """The table is gone, and all that was saved of it can be deleted."""
+
     table_id: int
 
 
-Change: TypeAlias = Roster | Entry | Cleared
+class Finisher(Struct, frozen=True):
+    id: str
+    name: str
+    score: int
+    won: bool
+    is_bot: bool
+    left: bool
+    """They left or were removed before the end. In a round, `score` is their stand-in's."""
+
+
+class RoundResult(Struct, frozen=True):
+    """A round that counts for the standings. It comes in the same commit as its `ended`."""
+
+    table_id: int
+    round_id: str
+    """The deal's commitment, which no other round has."""
+    players: tuple[Finisher, ...]
+
+
+class MatchResult(Struct, frozen=True):
+    """A match that counts for the standings. `round_id` is that of its last round."""
+
+    table_id: int
+    round_id: str
+    players: tuple[Finisher, ...]
+
+
+Change: TypeAlias = Roster | Entry | Cleared | RoundResult | MatchResult
 SavedTable: TypeAlias = tuple[Roster, list[Entry]]

@@ -90,10 +90,8 @@ def test_a_restarted_client_knows_its_own_salt():
 def test_a_server_that_signs_nonsense_is_left_with_a_sentence(nonsense):
     world, olena, taras = seated(2)
     world.deal(olena, taras)
-    place, topic = world.registry.sessions["main"], olena.session.subscriptions[1]
-    batch = Batch(
-        world.registry.outbox.boot, place.id, 2**50, olena.table.seq + 1, codec.pack([nonsense])
-    )
+    table, topic = world.registry.sessions["main"], olena.session.subscriptions[1]
+    batch = Batch(world.registry.outbox.boot, table.id, 2**50, olena.table.seq + 1, [nonsense])
     world.publish(topic, codec.sign_batch(world.server, topic, batch, None))
     world.wait(1)
     assert "break the rules" in str(olena.session.problem) and nonsense not in olena.events()

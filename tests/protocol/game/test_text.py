@@ -41,10 +41,29 @@ def test_names_that_differ_by_a_letter_are_two():
     assert name_key("Марій") != name_key("Маріи")
 
 
-@pytest.mark.parametrize("name", ["", "   ", "\u200d", "\u3164", "\u2800 \ufe0f"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "",
+        "   ",
+        "\u200d",
+        "\u3164",
+        "\u2800 \ufe0f",
+        "\U000e0100",
+        "\u180b",
+        "\u17b4",
+        "\uffa0",
+        "\u0301",
+    ],
+    ids=ascii,
+)
 def test_a_name_must_be_visible(name):
     with pytest.raises(Problem, match="visible"):
         clean_name(name)
+
+
+def test_the_key_of_a_name_is_what_the_first_release_made_of_it():
+    assert name_key("Марiя\U000e0100") == "марiя\U000e0100"
 
 
 def test_a_name_has_a_limit():

@@ -1,11 +1,11 @@
 """Whatever a decoder is given, it returns a valid message or raises InvalidMessage."""
 
 import contextlib
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec import Raw
 from msgspec.msgpack import decode, encode
 
 from mensh_protocol.game import events as ev
@@ -19,7 +19,11 @@ SERVER, PLAYER = Identity(b"s" * 32), Identity(b"p" * 32)
 AT_SERVER, AT_PLAYER = Channel(SERVER, PLAYER.key), Channel(PLAYER, SERVER.key)
 TOPIC, TICKET = topics.advert(SERVER.id), msg.Ticket(1, 2)
 EVENTS = finished_round(1, 3).events
-BATCH = msg.Batch(1, 2, 3, 4, codec.pack(EVENTS[:3]), {0: 1.5})
+BATCH = msg.Batch(1, 2, 3, 4, decode(encode(EVENTS[:3])), {0: 1.5})
+
+
+def read_events(data):
+    return codec.read_events(codec.unpack(data))
 
 
 def signed(body):
@@ -29,14 +33,16 @@ def signed(body):
 
 # Each: how a holder of the right key wraps any bytes, the decoder, and a valid message.
 DECODERS = {
-    "letter": (
+    "from a client": (
         lambda body: PLAYER.key + seal(AT_PLAYER.outgoing, body),
-        lambda data: codec.sender_key(PLAYER.id, data) and codec.open_letter(AT_SERVER, data),
+        lambda data: (
+            codec.sender_key(PLAYER.id, data) and codec.open_client_message(AT_SERVER, data)
+        ),
         msg.Join(TICKET, 1, 2, "Olena", "main", True, "word", 5, 6),
     ),
-    "reply": (
+    "from a server": (
         lambda body: seal(AT_SERVER.outgoing, body),
-        lambda data: codec.open_reply(AT_PLAYER, data),
+        lambda data: codec.open_server_message(AT_PLAYER, data),
         msg.Welcome(
             TICKET, "main", 1, msg.Update(TICKET, BATCH, 9, (msg.PrivateCard(4, (0, 1), 12),))
         ),
@@ -47,8 +53,12 @@ DECODERS = {
         lambda data: codec.open_advert(TOPIC, data),
         msg.Advert(SERVER.key, "Дім", (msg.TableInfo("main", 2, True, False),)),
     ),
-    "events": (bytes, codec.unpack_events, EVENTS),
-    "move": (bytes, lambda data: codec.unpack_move(Raw(data)), mv.Swap(((0, 1), (1, 2)), seen=3)),
+    "events": (bytes, read_events, EVENTS),
+    "move": (
+        bytes,
+        lambda data: codec.read_move(codec.unpack(data)),
+        mv.Swap(((0, 1), (1, 2)), seen=3),
+    ),
 }
 every_decoder = pytest.mark.parametrize(("wrap", "read", "valid"), DECODERS.values(), ids=DECODERS)
 
@@ -82,7 +92,7 @@ def test_a_valid_message_comes_back_whole(wrap, read, valid):
 
 @every_decoder
 @given(data=st.data())
-def test_nothing_but_junk_is_raised(wrap, read, valid, data):
+def test_nothing_but_invalid_message_is_raised(wrap, read, valid, data):
     near_miss = encode(with_one_part_changed(decode(encode(valid)), data))
     noise = data.draw(st.binary())
     for payload in (noise, wrap(noise), wrap(near_miss)):
@@ -92,30 +102,57 @@ def test_nothing_but_junk_is_raised(wrap, read, valid, data):
 
 @every_decoder
 @pytest.mark.parametrize(
-    "body", [b"\x91" * 3000, b"\x81\xa1x" * 20_000, b"\xdd\xff\xff\xff\xff", b"\xa2\xff\xfe"]
+    "body",
+    [
+        pytest.param(b"\x91" * 3000, id="deep lists"),
+        pytest.param(b"\x81\xa1x" * 20_000, id="deep maps"),
+        pytest.param(b"\xdd\xff\xff\xff\xff", id="a huge list"),
+        pytest.param(b"\xa2\xff\xfe", id="not UTF-8"),
+        pytest.param(b"\x81\x90\x01", id="a list as a key"),
+        pytest.param(b"\xd6\xff\xff\xff\xff\xff", id="a timestamp"),
+    ],
 )
-def test_deep_huge_and_misspelt_messages_are_junk(wrap, read, valid, body):
+def test_deep_huge_and_misspelt_messages_are_invalid(wrap, read, valid, body):
     with pytest.raises(InvalidMessage):
         read(wrap(body))
 
 
+def test_lists_that_only_claim_to_be_long_take_little_memory():
+    tracemalloc.start()
+    with pytest.raises(InvalidMessage):
+        codec.unpack(b"\xdc\xff\xff" * 1000 + bytes(60_000))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1_000_000
+
+
+def test_a_signature_is_checked_over_the_bytes_as_they_were_received():
+    roomy = encode(BATCH).replace(b"\xa4boot\x01", b"\xa4boot\xcd\x00\x01")
+    assert roomy != encode(BATCH)
+    assert codec.open_batch(SERVER.key, TOPIC, signed(roomy), None) == BATCH
+    with pytest.raises(InvalidMessage):
+        codec.open_batch(
+            SERVER.key, TOPIC, signed(encode(BATCH)).replace(encode(BATCH), roomy), None
+        )
+
+
 @pytest.mark.parametrize("reaction", [float("nan"), float("inf"), -1.0])
 def test_a_reaction_time_must_be_a_time(reaction):
-    command = msg.Command(TICKET, 1, 1, codec.pack(mv.Draw()), reaction)
+    command = msg.Command(TICKET, 1, 1, mv.Draw(), reaction)
     with pytest.raises(InvalidMessage):
-        codec.open_letter(AT_SERVER, codec.seal_letter(PLAYER, AT_PLAYER, command))
+        codec.open_client_message(AT_SERVER, codec.seal_client_message(PLAYER, AT_PLAYER, command))
 
 
 def test_an_event_from_a_later_version_takes_its_place_and_changes_nothing():
     packed = encode([{"type": "drew", "seat": 1, "flourish": True}, {"type": "danced"}])
-    assert codec.unpack_events(packed) == [ev.Drew(1), ev.Unknown()]
+    assert read_events(packed) == [ev.Drew(1), ev.Unknown()]
     with pytest.raises(InvalidMessage):
-        codec.unpack_events(encode([{"type": "drew"}]))
+        read_events(encode([{"type": "drew"}]))
 
 
 def test_text_that_a_terminal_would_obey_cannot_be_decoded():
     with pytest.raises(InvalidMessage):
-        codec.unpack_events(encode([{"type": "said", "name": "x", "text": "\x1b[2J"}]))
+        read_events(encode([{"type": "said", "name": "x", "text": "\x1b[2J"}]))
     with pytest.raises(InvalidMessage):
         codec.open_advert(TOPIC, signed(encode({"key": SERVER.key, "name": "\x07", "tables": []})))
 

@@ -79,12 +79,12 @@ def test_a_recording_of_the_whole_evening_changes_nothing(after_a_restart):
 def test_nobody_can_move_for_a_player():
     world, olena, _ = dealt(*HANDS)
     spy, ticket = identity("spy"), world.registry.sessions["main"].members[olena.me.id].ticket
-    command = Command(ticket, 999, 999, codec.pack(draw))
-    letter = codec.seal_letter(spy, Channel(spy, world.server.key), command)
+    command = Command(ticket, 999, 999, draw)
+    message = codec.seal_client_message(spy, Channel(spy, world.server.key), command)
     for player, payload in [
-        (olena.me, letter),
-        (olena.me, olena.me.key + letter[32:]),
-        (spy, letter),
+        (olena.me, message),
+        (olena.me, olena.me.key + message[32:]),
+        (spy, message),
     ]:
         world.publish(topics.inbox(world.server.id, player.id), payload)
     world.wait(1)
@@ -93,13 +93,13 @@ def test_nobody_can_move_for_a_player():
 
 def test_nobody_can_pose_as_the_server():
     world, olena, _ = dealt(*HANDS)
-    spy, place = identity("spy"), world.registry.sessions["main"]
+    spy, table = identity("spy"), world.registry.sessions["main"]
     private, shared = olena.session.subscriptions
-    ticket = place.members[olena.me.id].ticket
-    batch = Batch(ticket.boot, place.id, 2**50, olena.table.seq + 1, codec.pack([ev.Knocked(0)]))
+    ticket = table.members[olena.me.id].ticket
+    batch = Batch(ticket.boot, table.id, 2**50, olena.table.seq + 1, [ev.Knocked(0)])
     world.publish(shared, codec.sign_batch(spy, shared, batch, None))
     world.publish(
-        private, codec.seal_reply(Channel(spy, olena.me.key), Dismissed(ticket, "removed"))
+        private, codec.seal_server_message(Channel(spy, olena.me.key), Dismissed(ticket, "removed"))
     )
     world.wait(1)
     assert olena.is_running and olena.is_in_step
@@ -119,7 +119,7 @@ def test_junk_on_every_topic_leaves_the_round_alone():
         world.publish(topic, b"\x91" * 60_000)
         world.publish(topic, bytes(1_000_000))
     play_out(world, olena, taras)
-    assert olena.events(ev.Ended) and world.registry.junk >= 600 and len(world.log) < 10
+    assert olena.events(ev.Ended) and world.registry.invalid_messages >= 600 and len(world.log) < 10
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,13 @@ import pytest
 from mensh_client.session.events import Arrived
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.wire import capabilities
 from mensh_server.storage.journal import Journal
 from tests.pictures import discard, draw, look, picture, replace
 from tests.simulation.scenes import dealt, play_out, seated
-from tests.simulation.world import Weather, World
+from tests.simulation.world import RELEASED, NetworkFaults, World
 
 HANDS = "3 7 ■ 1", "3 0 9 ●"
-
-
-def restart(world):
-    world.kill_server()
-    world.start_server()
 
 
 @pytest.mark.parametrize("server_dies_too", [False, True])
@@ -22,7 +18,7 @@ def test_a_killed_client_gets_its_seat_and_the_card_it_holds_but_no_second_look(
     olena.play(draw)
     olena.kill()
     if server_dies_too:
-        restart(world)
+        world.restart_server()
     again = world.join("Olena")
     assert again.is_in_step and again.seat == 0
     assert again.secrets == [ev.Holding("triangle")]
@@ -52,7 +48,7 @@ def test_with_the_memory_aid_a_returning_player_has_all_their_faces():
 def test_a_restarted_server_resumes_with_the_same_deck_and_the_held_move():
     world, olena, taras = dealt(*HANDS, deck="2 4 8")
     olena.play(draw), olena.play(discard), taras.play(draw), taras.play(replace(3))
-    restart(world)
+    world.restart_server()
     assert world.until(lambda: len(olena.events(ev.Discarded)) == 2) < 5
     assert picture(world.table().dealer.hand(1)) == "3 0 9 4"
     assert world.table().dealer.deck[0] == "8"
@@ -64,7 +60,7 @@ def test_a_move_whose_answer_was_lost_counts_once_after_a_restart():
     olena.send(mv.Say("once"))
     olena.is_online = False
     world.wait(0.1)
-    restart(world)
+    world.restart_server()
     olena.is_online = True
     world.wait(5)
     assert taras.events(ev.Said) == olena.events(ev.Said) == [ev.Said("Olena", "once")]
@@ -99,12 +95,10 @@ def test_no_clock_runs_out_and_nobody_is_away_while_the_broker_is_gone(noticed):
 
 def test_a_client_that_saw_more_than_the_journal_kept_starts_afresh():
     world, olena, taras = dealt(*HANDS)
-    before_the_power_cut = Journal(None)
-    for roster, entries in world.journal.tables():
-        before_the_power_cut.commit([*entries, roster])
+    before_the_power_cut = world.copy_journal()
     olena.play(draw)
     taras.is_online, world.journal = False, before_the_power_cut
-    world.wait(0.1), olena.kill(), restart(world)
+    world.wait(0.1), olena.kill(), world.restart_server()
     assert world.join("Olena").play(mv.Knock()) is None
     taras.is_online = True
     world.until(lambda: taras.is_in_step)
@@ -114,7 +108,7 @@ def test_a_client_that_saw_more_than_the_journal_kept_starts_afresh():
 def test_a_server_that_has_lost_its_journal_seats_everyone_anew():
     world, olena, taras = dealt(*HANDS)
     world.journal = Journal(None)
-    restart(world)
+    world.restart_server()
     world.wait(5)
     assert olena.is_in_step and taras.is_in_step and olena.table.round is None
 
@@ -138,10 +132,84 @@ def test_a_long_absence_is_caught_up_in_pages_or_from_the_current_round():
 
 def test_the_journal_does_not_grow_with_the_rounds_played():
     world, olena, taras = seated(2, World(pace=0))
-    world.weather = Weather(doubling=0.1)
+    world.faults = NetworkFaults(doubling=0.1)
     for _ in range(80):
         world.deal(olena, taras), play_out(world, olena, taras)
     ((_, entries),) = world.journal.tables()
     assert olena.table.seq > 900 and entries[-1].last - entries[0].first < 300
-    restart(world)
+    world.restart_server()
     assert olena.is_in_step
+
+
+def roll_back_past_the_reveal(world, *players):
+    snapshot = world.copy_journal()
+    play_out(world, *players)
+    world.journal = snapshot
+    world.restart_server()
+
+
+@pytest.mark.parametrize("features", [capabilities.SUPPORTED, RELEASED], ids=["new", "released"])
+@pytest.mark.parametrize("moment", ["committed", "dealt"])
+def test_a_deal_that_was_revealed_is_called_off_after_a_rollback(features, moment):
+    world = World()
+    olena, taras = (world.join(n, features=features, password="x") for n in ("Olena", "Taras"))
+    world.deal(olena, taras), play_out(world, olena, taras)
+    score = olena.table.room.totals
+    olena.send(mv.Start())
+    world.until(lambda: not world.table().public.between_rounds)
+    if moment == "dealt":
+        world.until(lambda: world.table().public.live_round)
+    roll_back_past_the_reveal(world, olena, taras)
+    world.wait(5)
+    for player in (olena, taras):
+        assert player.is_in_step and player.table.between_rounds
+        assert player.told(Arrived)[-1].deal_called_off and player.table.room.totals == score
+    world.restart_server(), world.wait(5)
+    world.deal(olena, taras), play_out(world, olena, taras)
+    assert len({ended.seed for ended in olena.events(ev.Ended)}) == 3
+    assert olena.verdicts == ["verified"] * 3 and world.join("Spy").refusal == "password"
+
+
+def test_a_restarted_client_proves_the_reveal_with_the_seed_from_its_replay():
+    world, olena, taras = dealt(*HANDS)
+    roll_back_past_the_reveal(world, olena, taras)
+    olena.kill(), taras.kill()
+    unaware = world.join("Taras")
+    assert unaware.table.live_round
+    world.join("Olena", revealed=(olena.events(ev.Ended)[0].seed,))
+    world.wait(1)
+    assert unaware.is_in_step and unaware.table.round is None
+
+
+def test_a_player_cannot_have_a_round_called_off_without_its_seed():
+    world, olena, _ = dealt(*HANDS)
+    olena.kill(), world.restart_server()
+    assert world.join("Olena", revealed=(olena.table.round.commitment,)).table.live_round
+
+
+def test_a_client_that_missed_a_rollback_and_a_later_restart_starts_afresh():
+    world, olena, taras = seated(2)
+    snapshot = world.copy_journal()
+    olena.play(mv.Say("lost")), world.settle()
+    taras.is_online, world.journal = False, snapshot
+    world.restart_server(), world.wait(3)
+    olena.play(mv.AddBot("novice")), world.restart_server()
+    taras.is_online = True
+    world.wait(5)
+    assert taras.is_in_step
+
+
+@pytest.mark.parametrize("down_for", [0.1, 1.5, 10])
+def test_every_salt_is_used_after_a_restart_between_the_commitment_and_the_deal(down_for):
+    world, olena, taras = seated(2, delays=(0.001, 0.2))
+    olena.play(mv.Start()), world.wait(0.05)
+    world.kill_server(), world.wait(down_for), world.start_server()
+    world.until(lambda: taras.events(ev.Dealt))
+    assert all(taras.events(ev.Dealt)[0].salts)
+
+
+def test_everyone_is_back_after_the_address_changes_and_a_move_made_meanwhile_counts():
+    world, olena, taras = dealt(*HANDS)
+    world.change_address(), olena.send(draw)
+    assert world.until(lambda: taras.events(ev.Drew)) < 11
+    assert olena.contacts[-1] == "online" and len(olena.told(Arrived)) == 1

@@ -3,14 +3,9 @@ import pytest
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
-from mensh_server.tables import registry
 from tests.pictures import draw
 from tests.simulation.scenes import dealt, play_out, seated
 from tests.simulation.world import World
-
-
-def why(player):
-    return player.session.problem and player.session.problem.why
 
 
 def test_the_first_to_arrive_is_the_host_and_only_the_host_starts():
@@ -32,24 +27,23 @@ def test_a_namesake_with_another_key_never_gets_the_seat(namesake):
     world = World()
     world.join("Мар'яна").kill()
     world.wait(60)
-    assert why(world.join(namesake, key="another")) == "name_taken"
+    assert world.join(namesake, key="another").refusal == "name_taken"
 
 
 @pytest.mark.parametrize("name", ["", "\x1b[2J", "a\u202eb", "   "])
 def test_a_changed_client_cannot_bring_in_an_unsafe_name(name):
-    assert why(World().join(name)) == "bad_name"
+    assert World().join(name).refusal == "bad_name"
 
 
 def test_a_seventh_player_is_turned_away_but_may_watch():
     world, *_ = seated(6)
-    assert why(world.join("Petro")) == "table_full"
-    assert why(world.join("Petro", watch=True)) is None
+    assert world.join("Petro").refusal == "table_full"
+    assert world.join("Petro", watch=True).refusal is None
 
 
-def test_a_server_has_a_limit_on_tables(monkeypatch):
-    monkeypatch.setattr(registry, "MAX_TABLES", 2)
-    world = World()
-    assert [why(world.join(name, table=name)) for name in "abc"] == [None, None, "server_full"]
+def test_a_server_has_a_limit_on_tables():
+    world = World(max_tables=2)
+    assert [world.join(name, table=name).refusal for name in "abc"] == [None, None, "server_full"]
 
 
 def test_whoever_comes_in_mid_round_watches_sees_the_options_and_is_dealt_in_next():
@@ -74,20 +68,20 @@ def test_a_spectator_gets_public_events_only_and_may_only_chat():
 
 
 def test_nobody_can_watch_a_table_that_is_not_there():
-    assert why(World().join("Guest", watch=True)) == "no_table"
+    assert World().join("Guest", watch=True).refusal == "no_table"
 
 
 def test_a_password_keeps_strangers_out_but_not_those_who_have_a_seat():
     world, olena, taras = seated(2)
     assert taras.play(mv.SetPassword("mine")) == "not_allowed"
     olena.play(mv.SetPassword("борщ"))
-    assert why(world.join("Iryna", password="mine")) == "password"
-    assert why(world.join("Iryna", watch=True)) == "password"
-    assert why(world.join("Iryna", password="борщ")) is None
+    assert world.join("Iryna", password="mine").refusal == "password"
+    assert world.join("Iryna", watch=True).refusal == "password"
+    assert world.join("Iryna", password="борщ").refusal is None
     taras.kill()
-    assert why(world.join("Taras")) is None
+    assert world.join("Taras").refusal is None
     olena.play(mv.SetPassword(""))
-    assert why(world.join("Max")) is None
+    assert world.join("Max").refusal is None
 
 
 def test_the_host_adds_and_removes_bots_and_removes_a_player():
@@ -96,7 +90,7 @@ def test_the_host_adds_and_removes_bots_and_removes_a_player():
     olena.play(mv.Remove(1))
     world.wait(1)
     assert [seat.bot for seat in olena.table.room.seats] == [None, "novice"]
-    assert why(taras) == "removed"
+    assert taras.refusal == "removed"
 
 
 def test_a_player_removed_while_offline_does_not_slip_back_in():
@@ -106,14 +100,14 @@ def test_a_player_removed_while_offline_does_not_slip_back_in():
     world.kill_server(), world.start_server()
     taras.is_online = True
     world.wait(10)
-    assert why(taras) == "removed"
+    assert taras.refusal == "removed"
 
 
 def test_of_two_clients_with_one_key_the_newer_wins_and_the_older_is_told():
     world, olena, _ = dealt("3 7 ■ 1", "3 0 9 ●")
     newer = world.join("Olena")
     world.wait(1)
-    assert why(olena) == "replaced" and newer.play(draw) is None
+    assert olena.refusal == "replaced" and newer.play(draw) is None
 
 
 def test_an_older_client_that_slept_through_a_restart_does_not_take_the_seat_back():
@@ -123,7 +117,7 @@ def test_an_older_client_that_slept_through_a_restart_does_not_take_the_seat_bac
     world.kill_server(), world.start_server()
     olena.is_online = True
     world.wait(10)
-    assert why(olena) == "replaced" and newer.play(draw) is None
+    assert olena.refusal == "replaced" and newer.play(draw) is None
 
 
 def test_a_table_is_cleared_when_its_last_player_leaves_or_stays_away():
@@ -132,6 +126,6 @@ def test_a_table_is_cleared_when_its_last_player_leaves_or_stays_away():
     olena.play(mv.AddBot("novice")), olena.play(mv.Leave())
     world.join("Taras", table="other").kill()
     world.wait(29 * 60)
-    assert list(world.registry.sessions) == ["other"] and why(guest) == "no_table"
+    assert list(world.registry.sessions) == ["other"] and guest.refusal == "no_table"
     world.wait(2 * 60)
     assert not world.registry.sessions and not world.journal.tables()
