@@ -65,9 +65,9 @@ class Service:
                 self._link.send(topic, payload)
         for note in mail.notes:
             log.info("%s", note)
-        if self._registry.junk and now >= self._junk_report_at:
-            log.warning("ignored malformed or forged messages: %d", self._registry.junk)
-            self._registry.junk, self._junk_report_at = 0, now + JUNK_REPORT_EVERY
+        if self._registry.invalid_messages and now >= self._junk_report_at:
+            log.warning("ignored malformed or forged messages: %d", self._registry.invalid_messages)
+            self._registry.invalid_messages, self._junk_report_at = 0, now + JUNK_REPORT_EVERY
         self._timer.wake_by(self._registry.deadline(now))
 
 

@@ -22,7 +22,7 @@ def race(near, far, far_claims=None, delay=FAR):
             if isinstance(news, ev.Happened) and isinstance(news.event, ev.Discarded):
                 world.at(world.now + reaction, player.send, snap(0, 0, news.seq), claim)
 
-        player.on_news = grab
+        player.on_event = grab
     olena.play(draw), olena.play(discard)
     world.wait(2)
     return olena, taras, iryna
