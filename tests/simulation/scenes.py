@@ -4,15 +4,17 @@ from msgspec.structs import replace
 
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
+from mensh_protocol.wire.capabilities import SUPPORTED
 from tests.pictures import NAMES, stacked
 from tests.simulation.world import World
 
 
-def seated(people, world=None, delays=(), **options):
+def seated(people, world=None, delays=(), features=SUPPORTED, **options):
     world = world or World()
     delays = [*delays, *[0.001] * people]
     players = [
-        world.join(name, delay=delay) for name, delay in zip(NAMES[:people], delays, strict=False)
+        world.join(name, delay=delay, features=features)
+        for name, delay in zip(NAMES[:people], delays, strict=False)
     ]
     if options:
         assert players[0].play(mv.SetOptions(Options(**options))) is None
