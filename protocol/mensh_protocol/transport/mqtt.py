@@ -37,7 +37,7 @@ TIMEOUT = 3.0
 KEEPALIVE = 20
 MAX_UNSENT = 8_000_000
 """Bytes that may wait for a broker that has stopped reading. Later messages are dropped."""
-READ_SIZE = 8192
+READ_SIZE = 32_768
 NEXT_ADDRESS_AFTER = 0.25
 
 _SILENT = logging.getLogger("mensh.mqtt")
@@ -251,6 +251,9 @@ def _tls_context(authority: Path | None) -> ssl.SSLContext:
 def _explain(broker: Broker, error: aiomqtt.MqttError) -> Problem:
     cause = error.__context__
     if isinstance(error, aiomqtt.exceptions.MqttConnectError):
+        if error.rc == "Server unavailable":
+            template = N_("The broker at {broker} is full or not ready; try again later.")
+            return Problem(template, broker=broker)
         return LoginRefused(broker, str(error.rc))
     if isinstance(cause, ssl.SSLCertVerificationError):
         template = N_(

@@ -1,7 +1,10 @@
-"""The one MQTT packet that the game sends in bulk: PUBLISH at QoS 0. No I/O."""
+"""The little of MQTT's packet format that is handled in bulk, outside the libraries. No I/O."""
 
-PUBLISH = 0x30
-"""The first byte of such a packet."""
+from collections.abc import Iterator
+
+PUBLISH, SUBSCRIBE, UNSUBSCRIBE = 0x30, 0x82, 0xA2
+"""The first byte of each packet. That of PUBLISH is for QoS 0."""
+RETAIN = 0x01
 
 
 def publish_packet(topic: bytes, payload: bytes) -> bytes:
@@ -11,3 +14,36 @@ def publish_packet(topic: bytes, payload: bytes) -> bytes:
         remaining >>= 7
     header += remaining, len(topic) >> 8, len(topic) & 0xFF
     return bytes(header) + topic + payload
+
+
+def packet_bounds(data: bytes, start: int, limit: int) -> tuple[int, int] | None:
+    """Where the body of the packet at `start` begins and ends, or None if it is not all there.
+
+    Raises ValueError if the header is malformed or promises more than `limit` bytes.
+    """
+    size = shift = 0
+    for at in range(start + 1, len(data)):
+        size |= (data[at] & 0x7F) << shift
+        shift += 7
+        if size > limit or shift > 28:
+            raise ValueError("packet too large")
+        if data[at] < 0x80:
+            return (at + 1, at + 1 + size) if at + size < len(data) else None
+    return None
+
+
+def read_string(data: bytes, start: int, end: int) -> tuple[str, int]:
+    """The string at `start`, and where it ends. Raises ValueError if it is malformed."""
+    stop = start + 2 + int.from_bytes(data[start : start + 2])
+    if stop > end:
+        raise ValueError("string cut short")
+    return data[start + 2 : stop].decode(), stop
+
+
+def topic_filters(kind: int, body: bytes) -> Iterator[str]:
+    """The filters in the body of a SUBSCRIBE or an UNSUBSCRIBE. Raises ValueError."""
+    at = 2
+    while at < len(body):
+        topic_filter, at = read_string(body, at, len(body))
+        at += kind == SUBSCRIBE
+        yield topic_filter
