@@ -109,7 +109,7 @@ class _Acceptor:
 
 
 async def _bind(address: str | None, port: int, stack: contextlib.ExitStack) -> list[socket.socket]:
-    sockets = []
+    sockets: list[socket.socket] = []
     try:
         if port and await is_port_taken(port, None if is_everywhere(address) else address):
             raise OSError(errno.EADDRINUSE, "")

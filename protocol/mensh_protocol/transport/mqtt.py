@@ -152,8 +152,6 @@ class MqttClient(aiomqtt.Client):
             if not outcome.cancel() and not outcome.cancelled():
                 outcome.exception()
 
-    hang_up = abort
-
     async def _connect(self) -> None:
         broker = self.broker
         try:
@@ -181,17 +179,19 @@ class MqttClient(aiomqtt.Client):
         if self._is_aborted:
             return
         super()._on_disconnect(*details, **more)
-        for answer in (self._connected, *self._pending_subscribes.values()):
+        answers: list[asyncio.Future[Any]] = [self._connected, *self._pending_subscribes.values()]
+        for answer in answers:
             if not answer.done():
                 answer.set_exception(aiomqtt.MqttError("disconnected"))
 
     def _read(self) -> None:
         """Replaces aiomqtt's reader, to deliver at once and yet outside paho's callbacks."""
-        paho = self._client
+        paho: Any = self._client
         try:
-            while not paho.loop_read() and (sock := paho.socket()) and sock.pending():  # type: ignore[union-attr]
+            while not paho.loop_read() and (sock := paho.socket()) and sock.pending():
                 pass
         except Exception:
+            # paho raises whatever a malformed packet happens to cause.
             self.abort()
         if self._received:
             messages, self._received = self._received, []
