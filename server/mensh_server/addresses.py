@@ -138,9 +138,3 @@ def _is_ip_address(host: str) -> bool:
     with contextlib.suppress(ValueError):
         return bool(ipaddress.ip_address(host).version)
     return False
-
-
-async def reach_of(broker: Broker, is_built_in: bool, bind: str | None) -> Reach:  # SHIM
-    if bind and is_loopback(bind):
-        return Reach(broker, None)
-    return await _reach_at(BrokerInUse(broker, is_built_in, True), bind, lan_addresses())

@@ -58,9 +58,3 @@ async def _through_loopback(broker: Broker) -> Broker:
         await check_broker(broker, listen_at=loopback)
         return loopback
     return broker
-
-
-def builtin_broker(address, port):  # type: ignore  # SHIM
-    from mensh_server.builtin_broker import builtin_broker
-
-    return builtin_broker(address, port)

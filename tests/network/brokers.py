@@ -44,7 +44,9 @@ def certificates(folder, name="IP:127.0.0.1"):
         f"{new} -subj /CN=broker -keyout broker.key -out broker.crt -CA ca.crt -CAkey ca.key"
         f" -addext subjectAltName={name} -addext basicConstraints=CA:FALSE",
     ):
-        subprocess.run([tool("openssl"), *words.split()], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [tool("openssl"), *words.split()], cwd=folder, check=True, capture_output=True
+        )
 
 
 def login_required(folder, user="family", password="s3cret"):

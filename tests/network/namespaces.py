@@ -49,7 +49,15 @@ class Computer:
 
     def client_call(self, name, *flags, build=TODAY):
         folder = "--data-dir", self.data_dir
-        return *self.prefix, *build.command("mensh-client"), "--json", "--name", name, *folder, *flags
+        return (
+            *self.prefix,
+            *build.command("mensh-client"),
+            "--json",
+            "--name",
+            name,
+            *folder,
+            *flags,
+        )
 
     def client(self, name, *flags, plays=True, build=TODAY):
         call = self.client_call(name, *flags, build=build)
@@ -91,7 +99,9 @@ def home_behind_nat(lab, internet, number, one_way_delay):
         f"address add 10.9.{number}.1/24 dev {far_end}",
         f"link set {far_end} up",
     )
-    router.ip(f"address add 10.9.{number}.2/24 dev wan", "link set wan up", "route add default dev wan")
+    router.ip(
+        f"address add 10.9.{number}.2/24 dev wan", "link set wan up", "route add default dev wan"
+    )
     computer.ip("route add default via 192.168.1.1")
     rules = (
         "add table ip nat; add chain ip nat out { type nat hook postrouting priority 100; };"

@@ -135,7 +135,9 @@ def test_everyone_follows_a_server_whose_address_changes(lan, here, there, broke
     server = here.server(*(["--broker", broker] if broker != "built-in" else []))
     old_link = link_in(server)
     typed = "--broker", "192.168.77.10"
-    players = in_mid_round(here.client("Olena", plays=False), there.client("Taras", *typed, plays=False))
+    players = in_mid_round(
+        here.client("Olena", plays=False), there.client("Taras", *typed, plays=False)
+    )
     here.move("192.168.77.10/24", "192.168.77.11/24")
     assert_both_come_back(*players)
     server.expect("--broker 192.168.77.11")

@@ -52,7 +52,7 @@ class PrivateServer:
             return
         self.stop()
         self._child = subprocess.Popen(
-            [*_PYTHON, "mensh_server", "--private", f"--pace={self._pace}"],
+            [*_PYTHON, "mensh_server", "--private", "--ready-json", f"--pace={self._pace}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -95,7 +95,7 @@ class PrivateServer:
         lines, output = self._child and self._child.stdout, ""
         with contextlib.suppress(ValueError):
             while lines and (line := await asyncio.to_thread(lines.readline)):
-                if report := ReadyReport.find_in(output + line):
+                if report := ReadyReport.find_in(line):
                     return (await servers_at(Broker.parse(report.broker), report.server))[0]
                 output += line
         raise _not_started(output)
@@ -132,7 +132,7 @@ async def host_server(data_dir: Path, elsewhere: Broker | None = None) -> "Serve
     flags += [f"--broker-user={broker.user}"] if broker.user else []
     flags += [f"--broker-ca={broker.ca}"] if broker.ca else []
     report = await start_detached(
-        ["mensh_server", *flags],
+        ["mensh_server", "--ready-json", *flags],
         data_dir / LOG_FILE,
         ReadyReport.find_in,
         {PASSWORD_VARIABLE: broker.password or ""},

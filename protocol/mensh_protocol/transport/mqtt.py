@@ -6,7 +6,8 @@ tests/protocol/transport/test_mqtt.py exercises each use. They are needed to:
 - connect without holding a thread, so that dead addresses neither queue up nor delay an exit;
 - write a batch of messages at once, and read many with one system call;
 - bypass aiomqtt's queue and tasks, which cost two turns of the event loop for each message;
-- disconnect at once from a broker that has frozen.
+- disconnect at once from a broker that has frozen;
+- keep a WebSocket's stream whole when the socket is full.
 """
 
 import asyncio
@@ -173,6 +174,8 @@ class MqttClient(aiomqtt.Client):
                 raise
         if connected := self._client.socket():
             self._loop.add_reader(connected.fileno(), self._read)
+            if broker.websocket_path:
+                setattr(connected, "send", functools.partial(_send_frame, connected.send))  # noqa: B010
 
     def _on_disconnect(self, *details: Any, **more: Any) -> None:
         """aiomqtt would wait out its timeout for an answer that can no longer come."""
@@ -228,6 +231,13 @@ async def _connect_tcp(host: str, port: int) -> socket.socket:
 
     attempts = [functools.partial(attempt, family, address) for family, *_, address in found]
     return await first_success(attempts, NEXT_ADDRESS_AFTER, socket.socket.close)
+
+
+def _send_frame(send: Callable[[bytes], int], data: bytes) -> int:
+    """paho's WebSocket returns 0 for a frame that is partly sent, and paho then loses its place."""
+    if sent := send(data):
+        return sent
+    raise BlockingIOError
 
 
 def _shut_down(descriptor: int) -> None:

@@ -15,10 +15,6 @@ class ReadyReport(msgspec.Struct, frozen=True, tag="ready"):
     @classmethod
     def find_in(cls, output: str) -> "ReadyReport | None":
         """The first report among the lines of a server's output, if there is one."""
-        import re  # SHIM
-
-        if old := re.search(r"--broker (\S+)\n.*\(id (\w+)\) is ready", output):
-            return cls(old[2], old[1])
         for line in output.splitlines():
             try:
                 return msgspec.json.decode(line, type=cls)

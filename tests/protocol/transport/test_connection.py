@@ -1,11 +1,11 @@
-"""The link's test of itself, against a broker whose time passes only while the link waits."""
+"""The connection's test of itself, against a broker whose time passes only while it waits."""
 
 import asyncio
 from types import SimpleNamespace
 
 import pytest
 
-from mensh_protocol.transport import connection as link
+from mensh_protocol.transport import connection
 from mensh_protocol.transport.broker import Broker
 
 ECHO_TAKES = 0.0002
@@ -17,8 +17,8 @@ async def first_connection_ends_at(monkeypatch, quiet, freezes_at):
     clock, ended_at = SimpleNamespace(now=0.0), asyncio.Future()
 
     class FakeMqtt:
-        def __init__(self, broker, deliver):
-            self.deliver, self.in_flight = deliver, []
+        def __init__(self, broker, deliver, after_read):
+            self.broker, self.deliver, self.in_flight = broker, deliver, []
 
         async def open(self, topics):
             await asyncio.sleep(0)
@@ -34,11 +34,11 @@ async def first_connection_ends_at(monkeypatch, quiet, freezes_at):
             clock.now = wakes_at
             return clock.now > AN_HOUR
 
-        def hang_up(self):
+        def abort(self):
             ended_at.done() or ended_at.set_result(clock.now)
 
-    monkeypatch.setattr(link, "MqttClient", FakeMqtt)
-    tested = link.BrokerConnection(Broker("broker"), [], lambda *_: None, quiet=quiet)
+    monkeypatch.setattr(connection, "MqttClient", FakeMqtt)
+    tested = connection.BrokerConnection(Broker("broker"), [], lambda *_: None, quiet=quiet)
     tested._loop = SimpleNamespace(time=lambda: clock.now)
     await tested.open()
     await ended_at
@@ -54,4 +54,4 @@ async def test_a_quiet_broker_that_echoes_is_never_given_up(monkeypatch, quiet):
 @pytest.mark.parametrize("quiet", [0.3, 2.5])
 async def test_a_frozen_broker_is_given_up_within_seconds(monkeypatch, quiet):
     silent_for = await first_connection_ends_at(monkeypatch, quiet, freezes_at=60) - 60
-    assert link.DEAD_AFTER <= silent_for < link.DEAD_AFTER + 2 * quiet
+    assert connection.DEAD_AFTER <= silent_for < connection.DEAD_AFTER + 2 * quiet
