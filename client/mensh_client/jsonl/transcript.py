@@ -1,4 +1,4 @@
-"""News as the lines that a program reads."""
+"""Turns a session's events into the JSON Lines that a program reads. Does no I/O."""
 
 from collections.abc import Iterator
 
@@ -12,38 +12,43 @@ from mensh_protocol.game.seat_view import SeatView
 class Transcript:
     def __init__(self, player: str) -> None:
         self.is_slowed = False
-        """While it is, no prompt is due."""
+        """Set by a `slow_down`. No prompt is printed until the caller clears it."""
         self._player = player
         self._table_name = ""
         self._view = SeatView()
         self._prompter = Prompter()
         self._seat: int | None = None
         self._past: list[ev.Happened] | None = []
-        """Held back on arrival, since `seated` comes first and only the last event settles it."""
+        """Events held back on arrival: `seated` is printed first, and depends on all of them."""
 
-    def lines(self, news: SessionEvent) -> Iterator[bytes]:
-        match news:
-            case Arrived(table):
+    def lines(self, event: SessionEvent) -> Iterator[bytes]:
+        """What to print for this event, which may be nothing."""
+        match event:
+            case Arrived(table, features=features):
                 self._table_name, self._view, self._past = table, SeatView(), []
-                self._prompter.insist()
+                self._prompter = Prompter(features)
             case ev.Happened():
-                yield from self._happened(news)
+                yield from self._happened(event)
             case Current():
                 yield from self._arrival()
                 yield from self.prompt()
             case Answered(_, None):
                 self._prompter.insist()
             case Answered(_, refusal) if refusal:
-                yield self.refusal(refusal)
+                yield self.refusal(refusal, event.outdated, event.server_outdated)
             case RoundChecked(_, fairness, True):
                 yield event_line(ev.Checked(fairness))
 
-    def refusal(self, reason: Reason) -> bytes:
+    def refusal(
+        self, reason: Reason, outdated: tuple[str, ...] = (), server_outdated: bool = False
+    ) -> bytes:
+        """The line for a refused move. A new prompt is due after it."""
         self.is_slowed |= reason == "slow_down"
         self._prompter.insist()
-        return event_line(ev.Refused(reason))
+        return event_line(ev.Refused(reason, outdated, server_outdated))
 
     def prompt(self) -> Iterator[bytes]:
+        """The line for a prompt, if one is due."""
         if self._past is not None or self._seat is None or self.is_slowed:
             return
         if prompt := self._prompter.due(self._view.table, self._seat):

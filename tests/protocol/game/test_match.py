@@ -1,5 +1,7 @@
 """Matches: how they end, the score sheet, the awards, and continuing one elsewhere."""
 
+from pathlib import Path
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -215,3 +217,10 @@ def test_the_largest_sheet_that_play_can_make_fits_in_a_message():
     move = mv.ContinueMatch(ScoreSheet((player,) * 6, options, 998, "f" * 16), seen=2**52)
     envelope = 200
     assert len(msgspec.msgpack.encode(move)) + envelope <= 4096
+
+
+def test_the_sheet_in_the_manual_can_be_continued():
+    page = (Path(__file__).parents[3] / "docs" / "json-lines.md").read_text(encoding="utf-8")
+    move = parse_move(page.split("```json\n")[1].split("\n")[0].encode())
+    assert judge(PublicTable(room=table_of("Olena")), 0, move) is None
+    assert continued(table_of("Olena"), move.sheet).totals == (11, 30)

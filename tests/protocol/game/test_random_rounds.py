@@ -12,7 +12,8 @@ from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import unshuffled
 from mensh_protocol.game.dealer import Dealer
 from mensh_protocol.game.json_lines import event_line, happened_lines
-from mensh_protocol.game.legal import owes_move, prompt
+from mensh_protocol.game.json_lines import Prompter
+from mensh_protocol.game.legal import owes_move
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.table import PublicTable
 from tests.pictures import ALL_CARDS, Game, finished_round, random_round, room_of
@@ -72,7 +73,7 @@ def test_every_listed_move_is_accepted_and_any_other_refused(seats, temper):
         listed = game.moves(seat, mv.RoundMove)
         accepted = [move for move in every_move(game) if game.refusal(seat, move) is None]
         assert Counter(accepted) == Counter(listed)
-        prompted = prompt(game.table, seat).moves
+        prompted = Prompter().due(game.table, seat).moves
         assert prompted and all(game.refusal(seat, move) is None for move in prompted)
         assert (mv.Pass(seen=game.seq) in prompted) != owes_move(game.table, seat)
         for move in rng.sample(listed, min(len(listed), 2)):
@@ -103,7 +104,7 @@ def places_seen(game, seat):
 
 def received(game, seat):
     lines = b"".join(map(happened_lines, game.round_log(seat)))
-    return lines, event_line(prompt(game.table, seat))
+    return lines, event_line(Prompter().due(game.table, seat))
 
 
 @pytest.mark.parametrize("seed", range(6))
