@@ -1,20 +1,34 @@
 """Runs a presenter on a real clock and event loop. Every front end drives one of these."""
 
+import asyncio
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Coroutine
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
-from mensh_client.i18n.translator import Language
+from mensh_client.i18n.locales import load_translator
+from mensh_client.i18n.translator import Language, Translator
+from mensh_client.presenter.context import Job
 from mensh_client.presenter.front_end import FrontEnd
 from mensh_client.presenter.intents import Intent
+from mensh_client.presenter.presenter import Presenter
 from mensh_client.presenter.view import View
 
 if TYPE_CHECKING:
     from mensh_client.connect.connector import Connector
+    from mensh_client.connect.server_info import ServerInfo
     from mensh_client.session.connection import Connection
+    from mensh_client.session.events import SnapAsked
+    from mensh_client.storage.archive import Archive
+    from mensh_client.tutorial.course import Course
+    from mensh_protocol.game.cards import Deck
+
+T = TypeVar("T")
 
 
 class Runtime:
+    """A front end uses the methods up to `run`. The rest are the presenter's `Services`."""
+
     def __init__(
         self,
         connector: "Connector",
@@ -22,22 +36,58 @@ class Runtime:
         language: Language,
         on_change: Callable[[], None],
         clock: Callable[[], float] = time.monotonic,
+        on_snap_asked: Callable[["SnapAsked"], None] = lambda question: None,
     ) -> None:
-        """`on_change` is called whenever `view` may differ, perhaps many times in a row."""
+        """`on_change` is called whenever `view` may differ, perhaps many times in a row.
+
+        `on_snap_asked` gets the questions that only a remote display can answer.
+        """
+        self.connector = connector
         self.clock = clock
-        self.connection: Connection | None = None
-        """The connection to the table, while there is one."""
+        self._on_change = on_change
+        self._on_snap_asked = on_snap_asked
+        self._presenter = Presenter(self, front_end, language)
+        self._jobs: dict[asyncio.Task[None], bool] = {}
+        """Each with whether it must finish."""
+        self._timer: asyncio.TimerHandle | None = None
+        self._ended = asyncio.Event()
+        self._bug: BaseException | None = None
+
+    @property
+    def connection(self) -> "Connection | None":
+        """The connection to the real table, while there is one."""
+        table = self._presenter.ctx.table
+        return table.model.connection if table else None
 
     def view(self) -> View:
         """Returns what to show now. It can be called before `run`."""
-        raise NotImplementedError
+        return self._presenter.view()
 
     def send(self, intent: Intent) -> None:
-        raise NotImplementedError
+        """Carries out an intent. Any move that it makes is sent before this returns."""
+        self._presenter.handle(intent)
+        self.refresh()
+
+    def set_asleep(self, is_asleep: bool) -> None:
+        """Tells whether a remote display is out of touch. Against bots that pauses the game."""
+        self._presenter.ctx.is_asleep = is_asleep
+        self.refresh()
 
     def refresh(self) -> None:
         """Does what is due on the clock. Only a test that moves the clock needs to call it."""
-        raise NotImplementedError
+        if self._ended.is_set():
+            return
+        # Taken first, so that a moment which passes during the update is not skipped.
+        began = self.clock()
+        self._presenter.update()
+        if self._timer:
+            self._timer.cancel()
+        if (moment := self._presenter.next_change(began)) is not None:
+            delay = max(moment - self.clock(), 0) + 0.001
+            self._timer = asyncio.get_running_loop().call_later(delay, self._refresh_or_end)
+        if self._presenter.ctx.has_quit:
+            self._ended.set()
+        self._on_change()
 
     async def run(self) -> str | None:
         """Runs until the player quits, and returns a last line to print, if there is one.
@@ -45,4 +95,83 @@ class Runtime:
         Raises Problem if what the command line asked for cannot be done. Cancelling it
         disconnects and keeps the seat.
         """
-        raise NotImplementedError
+        ctx = self._presenter.ctx
+        try:
+            self._presenter.start()
+            self.refresh()
+            await self._ended.wait()
+        finally:
+            await self._stop()
+        if error := self._bug or ctx.failure:
+            raise error
+        return self._presenter.last_line()
+
+    @cached_property
+    def archive(self) -> "Archive":
+        from mensh_client.storage.archive import Archive
+
+        return Archive(self.connector.client_options.data_dir)
+
+    def now(self) -> float:
+        return self.clock()
+
+    def translator(self, language: Language) -> Translator:
+        return load_translator(language)
+
+    def start(self, work: Coroutine[object, object, None], *, must_finish: bool = False) -> Job:
+        task = asyncio.create_task(work)
+        self._jobs[task] = must_finish
+        task.add_done_callback(self._job_ended)
+        return task
+
+    def changed(self) -> None:
+        self.refresh()
+
+    def snap_asked(self, question: "SnapAsked") -> None:
+        self._on_snap_asked(question)
+
+    async def compute(self, work: Callable[[], T]) -> T:
+        return await asyncio.to_thread(work)
+
+    def read_deck(self, typed: str) -> "Deck":
+        from mensh_protocol.support.deckfile import read_deck
+        from mensh_protocol.support.files import typed_path
+
+        return read_deck(typed_path(typed))
+
+    def tutorial(self, course: "Course") -> "Connection":
+        from mensh_client.tutorial.connection import TutorialConnection
+
+        return TutorialConnection(course, self.connector.client_options.pace)
+
+    async def invite_phones(self, server: "ServerInfo", table: str) -> str:
+        from mensh_client.web.invite import invite_phones
+
+        return await invite_phones(self.connector, server, table)
+
+    def _refresh_or_end(self) -> None:
+        try:
+            self.refresh()
+        except Exception as bug:
+            self._end_with(bug)
+
+    def _job_ended(self, task: "asyncio.Task[None]") -> None:
+        del self._jobs[task]
+        if not task.cancelled() and (bug := task.exception()):
+            self._end_with(bug)
+
+    def _end_with(self, bug: BaseException) -> None:
+        """Hands an unexpected error to `run`, since the event loop would only log it."""
+        self._bug = self._bug or bug
+        self._ended.set()
+
+    async def _stop(self) -> None:
+        self._ended.set()
+        if self._timer:
+            self._timer.cancel()
+        self._presenter.close()
+        while self._jobs:
+            for task, must_finish in self._jobs.items():
+                if not must_finish:
+                    task.cancel()
+            await asyncio.wait(list(self._jobs))

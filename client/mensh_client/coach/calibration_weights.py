@@ -1,1 +1,3 @@
-WEIGHTS = dict.fromkeys(("waiting", "my_turn", "i_knocked", "rival_knocked"), (0, 0, 0, 0, 1) + (0,) * 18)
+WEIGHTS = dict.fromkeys(
+    ("waiting", "my_turn", "i_knocked", "rival_knocked"), (0, 0, 0, 0, 1) + (0,) * 18
+)

@@ -1,6 +1,6 @@
 """The names of actions, and how the presenter ties each one to the code that does it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from mensh_client.presenter.view import Action
@@ -49,3 +49,8 @@ def entry(
 ) -> BoundAction:
     """Returns an entry of a list. Its id names the thing, since its position may change."""
     return BoundAction(Action(id, label, value, detail, primary), run)
+
+
+def unlisted(actions: Iterable[BoundAction]) -> list[BoundAction]:
+    """Returns the actions without their labels: their keys work, but no menu lists them."""
+    return [BoundAction(Action(bound.action.id, ""), bound.run) for bound in actions]

@@ -370,7 +370,7 @@ class View(_Data, frozen=True):
     toolbar: tuple[Action, ...] = ()
     """Always in sight: rules, hints, chat, menu, leave or close."""
     more: tuple[Action, ...] = ()
-    """All else that can be done now. The menu lists these, and they may have keys."""
+    """All else that can be done now. They may have keys, and the menu lists those with a label."""
     dialog: Dialog | None = None
     clock: TurnClock | None = None
     """It stays in sight over pages and dialogs."""

@@ -1,6 +1,1 @@
-"""A short staged round that teaches the game."""
-
-from mensh_client.tutorial.connection import Tutorial
-from mensh_client.tutorial.course import Lesson
-
-__all__ = ["Lesson", "Tutorial"]
+"""Short staged rounds that teach the game, played by the real dealer."""

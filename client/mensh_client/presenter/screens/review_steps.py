@@ -3,44 +3,41 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mensh_client.coach.advice import advise
-from mensh_client.i18n.narration import narrate
-from mensh_client.storage.replays import Replay
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.wording.narration import narrate
+from mensh_client.storage.models import Replay
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import Card, Face
 from mensh_protocol.game.table import PublicTable
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class ReviewStep:
     event: ev.PublicEvent
     table: PublicTable
     """As it stood after the event."""
     faces: dict[Card, Face]
     drawn: Face | None
     text: str
-    advice: list[str]
 
 
-def frames(replay: Replay) -> list[Frame]:
-    """One for each event that has a line in the log, from the deal to the reveal."""
+def review_steps(tr: Translator, replay: Replay) -> list[ReviewStep]:
+    """Returns a step for each event that has a line in the log, from the deal to the reveal."""
     faces = _faces_by_tag(replay.round_log)
-    advice = advise(replay)
     table = PublicTable(seq=replay.round_log[0].seq - 1)
-    made = []
+    steps = []
     for happened in replay.round_log:
-        text = narrate(happened.event, table, replay.seat)
+        text = narrate(tr, happened.event, table, replay.seat)
         table.apply(happened.event)
         if text and (round := table.round):
             lying = {card: faces[tag] for card, tag in round.tags.items() if tag in faces}
             drawn = None if round.drawn is None else faces.get(round.drawn)
-            tips = [tip.text for tip in advice if tip.seq == happened.seq]
-            made.append(Frame(happened.event, table.snapshot(), lying, drawn, text, tips))
-    return made
+            steps.append(ReviewStep(happened.event, table.snapshot(), lying, drawn, text))
+    return steps
 
 
 def _faces_by_tag(round_log: Sequence[ev.Happened]) -> dict[int, Face]:
-    """Every card that leaves the deck is turned up in the end: on the pile, or at the reveal.
+    """Returns every card that left the deck: each is turned up on the pile or at the reveal.
 
     So this needs no seed, and also shows a round whose seed did not match.
     """

@@ -1,0 +1,127 @@
+"""A server's standings, and linking a person's devices there."""
+
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.actions import entry
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screen import Question, Screen, ScreenContent, choices
+from mensh_client.presenter.view import (
+    Block,
+    Copyable,
+    Grid,
+    GridRow,
+    Heading,
+    Line,
+    Page,
+    Paragraph,
+    TextField,
+)
+from mensh_client.presenter.wording.terms import rating_text
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.wire.standings import LinkCode, Linked, Standings, StandingsRow
+
+
+class StandingsScreen(Screen):
+    def __init__(self, ctx: Context, server: ServerInfo) -> None:
+        self._ctx = ctx
+        self._server = server
+        self._answer: Standings | Problem | None = None
+        self._is_this_month = False
+        self._load()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._answer is None
+
+    def content(self) -> ScreenContent:
+        tr, answer = self._ctx.tr, self._answer
+        periods = tr("All time"), tr("This month")
+        blocks: list[Block] = []
+        entries = []
+        if isinstance(answer, Standings):
+            rows = answer.this_month if self._is_this_month else answer.all_time
+            entries = [
+                entry("period:other", periods[not self._is_this_month], self._switch_period),
+                entry("link:show", tr("Show a code for my other device"), self._get_code),
+                entry("link:type", tr("Type a code from my other device"), self._ask_for_code),
+            ]
+            blocks = [Heading(periods[self._is_this_month]), _grid(tr, rows), choices(entries)]
+        elif answer:
+            blocks = [Paragraph(tr.explain(answer), "bad")]
+        note = tr("A rating with a ? is provisional: it needs more rounds.")
+        return ScreenContent(
+            Page("standings", tuple(blocks)),
+            [tr("standings"), self._server.name],
+            Line(note if entries else "" if answer else tr("Asking the server…")),
+            toolbar=[self._ctx.close_action()],
+            inline=entries,
+        )
+
+    def _load(self) -> None:
+        def show(answer: Standings | Problem) -> None:
+            self._answer = answer
+
+        self._ctx.run(lambda: self._ctx.connector.standings(self._server), show, show)
+
+    def _switch_period(self) -> None:
+        self._is_this_month = not self._is_this_month
+
+    def _get_code(self) -> None:
+        ctx = self._ctx
+
+        def question(code: LinkCode) -> Question:
+            tr = ctx.tr
+            how = tr(
+                "On your other device, open the standings and type this code within {count} min. "
+                "Both devices then count as one player.",
+                count=max(1, code.seconds // 60),
+            )
+            blocks = Copyable(tr("Code"), code.code), Paragraph(how)
+            return Question("link_code", tr("Link my devices"), blocks)
+
+        ctx.run(
+            lambda: ctx.connector.link_code(self._server),
+            lambda code: ctx.ask(lambda: question(code)),
+        )
+
+    def _ask_for_code(self) -> None:
+        ctx = self._ctx
+        ctx.ask(
+            lambda: Question(
+                "link",
+                ctx.tr("Link my devices"),
+                [Paragraph(ctx.tr("Type the code that your other device shows."))],
+                field=TextField(max_length=32),
+                submit=self._redeem,
+            )
+        )
+
+    def _redeem(self, code: str) -> None:
+        ctx = self._ctx
+
+        def linked(answer: Linked) -> None:
+            if answer.name is None:
+                ctx.warn(lambda tr: tr("That code is wrong, or has expired."))
+            else:
+                ctx.warn(lambda tr: tr("This device now counts as {name}.", name=answer.name))
+                self._load()
+
+        ctx.run(lambda: ctx.connector.redeem_link_code(self._server, code.strip()), linked)
+
+
+def _grid(tr: Translator, rows: tuple[StandingsRow, ...]) -> Block:
+    if not rows:
+        return Paragraph(tr("No rated rounds yet. A round counts when two people or more play."))
+    columns = tr("Player"), tr("Rating"), tr("Rounds"), tr("Wins"), tr("Matches")
+    cells = (
+        (
+            f"{row.rank}. {row.name}",
+            rating_text(row.rating, row.provisional),
+            str(row.rounds),
+            str(row.round_wins),
+            f"{row.match_wins}/{row.matches}",
+        )
+        for row in rows
+    )
+    lines = zip(cells, rows, strict=True)
+    return Grid(columns, tuple(GridRow(c, "strong" if r.is_me else "plain") for c, r in lines), 1)

@@ -1,0 +1,126 @@
+"""What a real table and the tutorial share: following a connection, and choosing cards."""
+
+from collections.abc import Iterable
+
+from mensh_client.presenter import intents as it
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screen import Screen
+from mensh_client.presenter.table.controls import ChoiceResult
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.table.prompts import RoundPrompts
+from mensh_client.presenter.view import Cue
+from mensh_client.session.connection import Connection
+from mensh_client.session.events import SessionEvent, SnapAsked
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.text import MAX_CHAT, printable
+from mensh_protocol.support.errors import N_, Problem
+
+
+class CardScreen(Screen):
+    def __init__(self, ctx: Context, connection: Connection) -> None:
+        self.ctx = ctx
+        self.model = TableModel(ctx, connection)
+        self.prompts = RoundPrompts(ctx, self.model)
+        self._displayed_seq = 0
+        self._has_celebrated = False
+        self._listener = ctx.run(self._listen, lambda _none: None, self.lose)
+
+    @property
+    def is_waiting(self) -> bool:
+        model = self.model
+        return model.is_online and (model.unanswered > 0 or not self.is_ready)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether there is a table to show, and no run of events is under way."""
+        return self.model.is_current and self.model.is_settled
+
+    @property
+    def shows_cards(self) -> bool:
+        return self.ctx.screens[-1] is self
+
+    @property
+    def shown_seq(self) -> int:
+        return self.model.table.seq if self.shows_cards else 0
+
+    @property
+    def cues(self) -> Iterable[Cue]:
+        return self.model.cues
+
+    def apply(self, event: SessionEvent) -> None:
+        self.model.apply(event)
+
+    def lose(self, problem: Problem) -> None:
+        """Deals with the loss of the place at the table."""
+        self.ctx.report(problem)
+
+    def handle(self, intent: it.Intent) -> None:
+        model = self.model
+        if isinstance(intent, it.Painted):
+            if self.shows_cards:
+                self._displayed_seq = min(intent.seq, model.table.seq)
+                model.connection.displayed(self._displayed_seq)
+        elif isinstance(intent, it.Chat):
+            self._say(printable(intent.text))
+        elif model.has_stand_in:
+            model.play(mv.Back())
+        elif model.is_current and model.table.live_round and self.shows_cards:
+            self.prompts.carry_out(self._choose(intent), getattr(intent, "reaction", None))
+        elif self.ctx.front_end.input == "typed":
+            self.prompts.carry_out("not_now")
+
+    def update(self, is_covered: bool) -> None:
+        model, now = self.model, self.ctx.now()
+        if (round := model.round) is None or not self.is_ready:
+            return
+        if self.shows_cards:
+            seq = self._displayed_seq if self.ctx.front_end.is_remote else model.table.seq
+            model.faces.start_looks(seq, round, model.seat, now)
+        is_decided = round.result is not None and not model.animation.is_revealing(now)
+        if is_decided and not self._has_celebrated and model.has_won:
+            model.cue("win")
+        self._has_celebrated = is_decided
+
+    def moments(self) -> list[float]:
+        return self.model.moments()
+
+    def stop_listening(self) -> None:
+        self._listener.cancel()
+
+    def close(self) -> None:
+        """Disconnects, and so keeps the seat."""
+        self.stop_listening()
+        self.ctx.services.start(self.model.connection.close(), must_finish=True)
+
+    async def _listen(self) -> None:
+        async for event in self.model.connection.events():
+            if isinstance(event, SnapAsked):
+                self.ctx.services.snap_asked(event)
+            else:
+                self.apply(event)
+                self.ctx.services.changed()
+
+    def _choose(self, intent: it.Intent) -> ChoiceResult:
+        controls = self.model.controls
+        match intent:
+            case it.TapCard(card, snaps, seen):
+                return controls.tap(card, snaps, seen, self.ctx.now())
+            case it.SnapCard(card, seen):
+                return controls.snap(card, seen)
+            case it.ChooseSeat(seat):
+                is_typed = self.ctx.front_end.input == "typed"
+                is_futile = is_typed and mv.AddTo(seat) not in controls.owed
+                return "not_now" if is_futile else controls.choose_seat(seat)
+            case it.ChooseSlot(slot):
+                return controls.choose_slot(slot)
+            case it.Aim(verb, cards):
+                return controls.aim(verb, cards)
+            case it.MoveCursor(direction):
+                controls.move_cursor(direction)
+        return None
+
+    def _say(self, text: str) -> None:
+        if len(text) > MAX_CHAT:
+            raise Problem(N_("That is too long: the limit is {limit} characters."), limit=MAX_CHAT)
+        if text:
+            self.model.play(mv.Say(text))

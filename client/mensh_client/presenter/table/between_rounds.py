@@ -1,0 +1,110 @@
+"""Between rounds: dealing, saying that one is ready, the next level, and continuing a match."""
+
+from functools import partial
+
+from mensh_client.presenter.actions import BoundAction, bind
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screens.solo import earned_level
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.view import Line
+from mensh_client.presenter.wording.terms import level_name
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.match import ScoreSheet
+from mensh_protocol.game.room import Level
+from mensh_protocol.support.errors import Problem
+
+
+class BetweenRounds:
+    def __init__(self, ctx: Context, model: TableModel, is_private: bool) -> None:
+        self.sheet_to_continue: ScoreSheet | None = None
+        self._ctx = ctx
+        self._model = model
+        self._is_private = is_private
+        self._earned: Level | None = None
+
+    def line(self) -> Line:
+        tr, model, room = self._ctx.tr, self._model, self._model.room
+        if room.commitment is not None:
+            return Line(tr("Shuffling…"))
+        if self._earned:
+            level = level_name(tr, self._earned)
+            return Line(
+                tr("Well played! You have earned the next level: {level}.", level=level), "good"
+            )
+        if model.may(mv.Start()):
+            return Line(self._host_line(), "strong")
+        if room.host is None:
+            return Line(tr("Waiting for players."))
+        if room.host == model.seat:
+            return Line(tr("Wait for a friend to sit down, or add a bot."), "strong")
+        is_ready = model.seat is not None and room.seats[model.seat].ready
+        line = tr("{name} is the host and will deal.", name=room.names[room.host])
+        return Line(tr("You are ready.") + " " + line if is_ready else line)
+
+    def actions(self) -> list[BoundAction]:
+        tr, model, room = self._ctx.tr, self._model, self._model.room
+        if model.may(mv.Start()):
+            label = tr("next round") if model.round else tr("deal")
+            label = tr("rematch") if room.match_is_over else label
+            actions = [bind("deal", label, partial(model.play, mv.Start()), primary=True)]
+            if level := self._earned:
+                actions.append(bind("next_level", tr("next level"), partial(self._move_up, level)))
+            return actions
+        if model.seat in (None, room.host) or not model.may(mv.SetReady()):
+            return []
+        is_ready = room.seats[model.seat or 0].ready
+        label = tr("not ready") if is_ready else tr("I am ready")
+        send = partial(model.play, mv.SetReady(not is_ready))
+        return [bind("ready_next", label, send, primary=not is_ready)]
+
+    def consider_next_level(self) -> None:
+        """After a private round against bots of one level: sees whether the next is earned."""
+        ctx, room = self._ctx, self._model.room
+        levels = {seat.bot for seat in room.seats if seat.bot}
+        is_mid_match = room.options.is_match and not room.match_is_over
+        if self._is_private and len(levels) == 1 and not is_mid_match:
+            try:
+                results = ctx.services.archive.solo_results(ctx.names)
+            except Problem:
+                return
+            self._earned = earned_level(results, levels.pop())
+
+    def forget_offer(self) -> None:
+        self._earned = None
+
+    def continue_match_if_asked(self) -> None:
+        """On arrival: takes up the match that the player came to continue."""
+        (sheet, self.sheet_to_continue), model = (self.sheet_to_continue, None), self._model
+        if sheet is None or sheet.match_id == model.room.match_id:
+            return
+        if not model.may(mv.ContinueMatch(sheet)):
+            self._ctx.warn(
+                lambda tr: tr("Only a table's host can continue a match. Open a new table for it.")
+            )
+            return
+        model.play(mv.ContinueMatch(sheet))
+        if self._is_private:
+            model.play(mv.Start())
+
+    def _host_line(self) -> str:
+        tr, model = self._ctx.tr, self._model
+        if model.is_alone_with_bots:
+            return tr("Deal when you are ready.")
+        others = [s for n, s in enumerate(model.room.seats) if n != model.seat and s.bot is None]
+        late = [seat.name for seat in others if not seat.ready]
+        if not late:
+            return tr("Everyone is ready: deal!")
+        if "set_ready" in model.arrival.features and (model.round or len(late) < len(others)):
+            return tr("You deal. Not ready yet: {names}.", names=", ".join(late))
+        return tr("You are the host: deal when everyone is ready.")
+
+    def _move_up(self, level: Level) -> None:
+        model, self._earned = self._model, None
+        self._ctx.settings.level = level
+        self._ctx.save_settings()
+        bots = [number for number, seat in enumerate(model.room.seats) if seat.bot]
+        for seat in reversed(bots):
+            model.play(mv.Remove(seat))
+        for _bot in bots:
+            model.play(mv.AddBot(level))
+        model.play(mv.Start())

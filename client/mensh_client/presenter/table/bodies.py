@@ -1,0 +1,147 @@
+"""What fills the screen at a table: the cards, the lobby, the score sheet or the finale."""
+
+from msgspec.structs import replace
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.table.cards import CardsBuilder
+from mensh_client.presenter.table.faces import revealed
+from mensh_client.presenter.table.invitations import Invitations
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.table.option_editor import OptionEditor
+from mensh_client.presenter.table.prompts import VERB_LABELS, RoundPrompts
+from mensh_client.presenter.table.score_sheet import (
+    finale_blocks,
+    goal_line,
+    rating_blocks,
+    rating_gain,
+    sheet_blocks,
+)
+from mensh_client.presenter.view import (
+    Block,
+    Heading,
+    Line,
+    LobbySeat,
+    LobbyView,
+    Page,
+    Paragraph,
+    Span,
+    TableView,
+)
+from mensh_client.presenter.wording.guide import hint_card
+from mensh_client.presenter.wording.narration import match_result
+from mensh_client.presenter.wording.options import option_value
+from mensh_client.presenter.wording.status import fairness_badge, hosting_line
+from mensh_client.presenter.wording.terms import rating_text, seat_notes
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import MAX_SEATS
+from mensh_protocol.game.match import ScoreSheet
+from mensh_protocol.game.room import Room
+from mensh_protocol.game.round import Round
+
+
+def cards_builder(ctx: Context, model: TableModel, round: Round) -> CardsBuilder:
+    """Returns a builder with the faces, targets and marks of this moment."""
+    tr, now, controls, animation = ctx.tr, ctx.now(), model.controls, model.animation
+    room = model.final_room or model.room
+    me = room.seat_of(model.connection.player)
+    builder = CardsBuilder(tr, room, round, me)
+    if round.result:
+        builder.faces = revealed(round.result, animation.turns_at, now)
+        builder.is_revealing = builder.shows_sums = animation.is_revealing(now)
+        builder.turns_at = animation.turns_at if builder.is_revealing else {}
+        return builder
+    owed = [] if controls.snapping else controls.owed
+    builder.faces, builder.aids = model.faces.face_up(round, me, now), model.faces.aids(round, me)
+    builder.drawn = model.known.holding
+    builder.targets, builder.chosen = controls.targets(), controls.chosen
+    builder.target_seats = [move.seat for move in owed if isinstance(move, mv.AddTo)]
+    builder.may_draw, builder.may_discard = mv.Draw() in owed, mv.Discard() in owed
+    builder.marks, builder.captions = model.marks.marks(now), model.marks.captions(tr, now)
+    return builder
+
+
+def table_view(
+    ctx: Context, model: TableModel, prompts: RoundPrompts, builder: CardsBuilder
+) -> TableView:
+    tr, now, controls, round = ctx.tr, ctx.now(), model.controls, builder.round
+    verb, checked, badge = controls.verb, model.checked, None
+    if builder.is_decided:
+        remarks = _result_lines(tr, model, builder.room, builder.me)
+        badge = fairness_badge(tr, checked.fairness, checked.was_dealt_in) if checked else None
+    else:
+        remarks = prompts.remarks(tr, round)
+    return replace(
+        builder.build(),
+        discard_seq=round.discarded_at,
+        verb=verb,
+        verb_label=tr(VERB_LABELS[verb]) if verb else "",
+        tap_snaps=controls.tap_snaps(now),
+        awaits_slot=controls.snapping or controls.named_seat is not None,
+        remarks=remarks,
+        badge=badge,
+        flights=model.animation.flights(now),
+        confetti=model.animation.confetti(now),
+    )
+
+
+def lobby_view(
+    ctx: Context, model: TableModel, editor: OptionEditor, invitations: Invitations
+) -> LobbyView:
+    tr, room, me = ctx.tr, model.room, model.seat
+    remarks = [model.notice(tr)]
+    if room.spectators:
+        remarks.append(Line(tr("Watching: {names}.", names=", ".join(room.spectators))))
+    if room.options.custom_deck:
+        remarks.append(Line(tr("Deck") + ": " + option_value(tr, "custom_deck", room.options)))
+    if invitations.is_hosted_here:
+        remarks.append(Line(hosting_line(tr), "faint"))
+    return LobbyView(
+        tr("Players"),
+        tuple(
+            LobbySeat(n, name, n == me, (*seat_notes(tr, room, n, me), *_tally(room, n)))
+            for n, name in enumerate(room.names)
+        ),
+        MAX_SEATS - len(room.seats),
+        tr("free seat"),
+        tr("Options") + (" · " + tr("with a password") if room.locked else ""),
+        tuple(bound.action for bound in editor.entries()),
+        editor.may_edit,
+        hint_card(tr, room.options),
+        tuple(filter(None, remarks)),
+        invitations.links(),
+        invitations.phones(),
+    )
+
+
+def sheet_page(tr: Translator, model: TableModel) -> Page:
+    sheet = ScoreSheet.of(model.room)
+    blocks: list[Block] = [Heading(tr("Score sheet")), *sheet_blocks(tr, sheet)]
+    if goal := goal_line(tr, sheet):
+        blocks.append(Paragraph(goal, "faint"))
+    return Page("sheet", (*blocks, *rating_blocks(tr, model.ratings.values())))
+
+
+def finale_page(tr: Translator, model: TableModel, room: Room, confetti: Span | None) -> Page:
+    me = room.seat_of(model.connection.player)
+    blocks = [Heading(match_result(tr, room, me)), *finale_blocks(tr, ScoreSheet.of(room), me)]
+    return Page("finale", (*blocks, *rating_blocks(tr, model.ratings.values())), False, confetti)
+
+
+def _result_lines(
+    tr: Translator, model: TableModel, room: Room, me: int | None
+) -> tuple[Line, ...]:
+    if room.match_is_over:
+        return Line(match_result(tr, room, me), "strong"), Line(model.result(tr), "faint")
+    lines = [Line(model.result(tr), "strong")]
+    if rating := model.ratings.get(model.connection.player):
+        first, latest = rating
+        now, gain = rating_text(latest.after, latest.provisional), rating_gain(first, latest)
+        lines.append(Line(tr("Rating: {rating} ({gain} tonight).", rating=now, gain=gain), "faint"))
+    return tuple(lines)
+
+
+def _tally(room: Room, number: int) -> list[str]:
+    seat = room.seats[number]
+    has_total = room.options.is_match and bool(room.match_played)
+    return [f"Σ{seat.total}"] * has_total + [f"★{seat.wins}"] * bool(seat.wins)

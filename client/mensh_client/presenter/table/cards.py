@@ -1,0 +1,169 @@
+"""Builds the view of the cards, for a live round or for a step of a review."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.view import CardView, Line, Mark, PileView, SeatPanel, TableView
+from mensh_client.presenter.wording.guide import hint_card
+from mensh_client.presenter.wording.terms import (
+    MARK_NAMES,
+    face_name,
+    level_name,
+    points,
+    presence_name,
+    seat_notes,
+)
+from mensh_protocol.game.cards import HAND_SIZE, Card, Face
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.room import Room
+from mensh_protocol.game.round import Round
+
+
+@dataclass(slots=True)
+class CardsBuilder:
+    """Set the fields that apply, and call `build`. Whatever face it is given, it shows."""
+
+    tr: Translator
+    room: Room
+    round: Round
+    me: int | None
+
+    faces: Mapping[Card, Face] = field(default_factory=dict)
+    aids: Mapping[Card, Face] = field(default_factory=dict)
+    drawn: Face | None = None
+
+    targets: Collection[Card] = ()
+    target_seats: Collection[int] = ()
+    chosen: Collection[Card] = ()
+    may_draw: bool = False
+    may_discard: bool = False
+
+    marks: Mapping[Card, Mark] = field(default_factory=dict)
+    captions: Mapping[int, str] = field(default_factory=dict)
+    turns_at: Mapping[Card, float] = field(default_factory=dict)
+    is_revealing: bool = False
+    shows_sums: bool = False
+
+    @property
+    def is_decided(self) -> bool:
+        return self.round.result is not None and not self.is_revealing
+
+    def build(self) -> TableView:
+        round, me = self.round, self.me
+        return TableView(
+            tuple(map(self._seat, range(round.seats))),
+            me if me is not None and me < round.seats else 0,
+            self._deck(),
+            self._pile(),
+            self._drawn(),
+            hint_card(self.tr, round.options),
+            is_decided=self.is_decided,
+        )
+
+    def _seat(self, seat: int) -> SeatPanel:
+        tr, round = self.tr, self.round
+        touched = (slot + 1 for owner, slot in round.changed_at if owner == seat)
+        status, is_news = self._status(seat)
+        notes = seat_notes(tr, self.room, seat, self.me)
+        notes += [tr("has knocked")] * (seat == round.knocker)
+        notes += [tr("owes a card")] * (seat in round.debts)
+        return SeatPanel(
+            seat,
+            round.names[seat],
+            tuple(self._card((seat, slot)) for slot in range(max([HAND_SIZE, *touched]))),
+            is_me=seat == self.me,
+            is_active=seat == round.active and round.step not in (Step.CLOSING, Step.OVER),
+            is_winner=seat in self._winners(),
+            is_target=seat in self.target_seats,
+            has_knocked=seat == round.knocker,
+            tally=self._tally(seat),
+            status=status,
+            is_status_news=is_news,
+            notes=tuple(notes),
+        )
+
+    def _winners(self) -> tuple[int, ...]:
+        """After a match's last round the honours go to the winners of the match."""
+        result = self.round.result
+        return (self.room.match_winners or result.winners) if result and self.is_decided else ()
+
+    def _card(self, card: Card) -> CardView:
+        tr, round, mark = self.tr, self.round, self.marks.get(card)
+        face, aid, is_gap = self.faces.get(card), self.aids.get(card), card not in round.tags
+        state = tr("face down")
+        if is_gap:
+            state = tr("empty")
+        elif known := face or aid:
+            state = face_name(tr, known)
+        name = tr("{name}, card #{slot}", name=round.names[card[0]], slot=card[1] + 1)
+        name += f": {state}"
+        if mark:
+            name += f", {tr(MARK_NAMES[mark.kind])} ({round.names[mark.by]})"
+        return CardView(
+            card[1],
+            name,
+            is_gap,
+            card in round.debts.values(),
+            face,
+            self._points(face),
+            aid,
+            card in self.targets,
+            card in self.chosen,
+            mark,
+            self.turns_at.get(card),
+        )
+
+    def _deck(self) -> PileView:
+        tr, count = self.tr, self.round.deck
+        name = tr("Deck: {cards}", cards=tr.plural("{count} card", "{count} cards", count))
+        return PileView(tr("deck"), name, count, action="draw" if self.may_draw else None)
+
+    def _pile(self) -> PileView:
+        tr, top = self.tr, self.round.top
+        name = tr("Discard pile: {face}", face=face_name(tr, top) if top else tr("empty"))
+        action = "discard" if self.may_discard else None
+        return PileView(tr("discards"), name, len(self.round.pile), top, self._points(top), action)
+
+    def _drawn(self) -> PileView:
+        tr, round, face = self.tr, self.round, self.drawn
+        if round.drawn is None or round.active is None:
+            return PileView("", "")
+        holder = tr("drawn") if round.active == self.me else round.names[round.active]
+        name = tr("Drawn card: {face}", face=face_name(tr, face) if face else tr("face down"))
+        return PileView(holder, name, 1, face, self._points(face))
+
+    def _points(self, face: Face | None) -> int | None:
+        return self.round.options.deck[face].points if face else None
+
+    def _tally(self, seat: int) -> str:
+        """It is empty during the reveal, when the new tally would give the result away."""
+        room = self.room
+        if self.is_revealing:
+            return ""
+        if room.options.is_match:
+            return f"Σ{room.seats[seat].total}" if room.match_played else ""
+        return f"★{room.seats[seat].wins}" if room.seats[seat].wins else ""
+
+    def _status(self, seat: int) -> tuple[Line, bool]:
+        tr, round, sitter = self.tr, self.round, self.room.seats[seat]
+        if self.is_decided and round.result:
+            score = points(tr, round.result.scores[seat])
+            has_won = seat in self._winners()
+            return Line(f"★ {score}", "strong") if has_won else Line(score), has_won
+        if seat in self.captions:
+            return Line(self.captions[seat]), True
+        shown = [self._points(face) or 0 for card, face in self.faces.items() if card[0] == seat]
+        if self.shows_sums and shown:
+            return Line(points(tr, sum(shown))), False
+        if seat == round.knocker:
+            return Line(tr("KNOCK"), "bad"), True
+        if sitter.presence != "here":
+            return Line(presence_name(tr, sitter.presence), "bad"), False
+        if round.is_memorising(seat):
+            return Line(tr("looking…"), "faint"), False
+        if sitter.bot:
+            return Line(level_name(tr, sitter.bot), "faint"), False
+        return Line(
+            tr("handicap") * bool(sitter.memory_aid or sitter.head_start_ms), "faint"
+        ), False

@@ -1,0 +1,161 @@
+"""What the host can do besides dealing: seat bots, remove people, lock the table, give help."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mensh_client.presenter.actions import ActionName, BoundAction, bind, entry
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screen import Question
+from mensh_client.presenter.screens.history import match_entry
+from mensh_client.presenter.screens.solo import level_entries
+from mensh_client.presenter.table.invitations import Invitations
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.table.option_editor import OptionEditor
+from mensh_client.presenter.view import Paragraph, TextField
+from mensh_client.presenter.wording.terms import handicap_text, in_seconds, on_or_off
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.features import asked_of_server
+from mensh_protocol.game.text import checked_password
+
+HEAD_STARTS_MS = (0, 250, 500, 1000, 2000)
+
+
+class HostControls:
+    def __init__(self, ctx: Context, model: TableModel, invitations: Invitations) -> None:
+        self.options = OptionEditor(ctx, model)
+        self._ctx = ctx
+        self._model = model
+        self._invitations = invitations
+
+    def actions(self) -> list[BoundAction]:
+        """Returns what the host may do now, the most usual first. For a guest it is nothing."""
+        tr, may = self._ctx.tr, self._model.may
+        is_shared = self._invitations.server is not None
+        questions: list[tuple[ActionName, str, Callable[[], Question], bool]] = [
+            ("add_bot", tr("add a bot"), self._bot_question, may(mv.AddBot("regular"))),
+            ("preset", tr("presets"), self.options.preset_question, self.options.may_edit),
+            ("handicap", tr("handicaps"), self._handicaps_question, may(mv.SetHandicap(0))),
+            ("remove", tr("remove"), self._removal_question, bool(self._removals())),
+            (
+                "password",
+                tr("password"),
+                self._password_question,
+                is_shared and may(mv.SetPassword("")),
+            ),
+        ]
+        actions = [
+            bind(name, label, partial(self._ctx.ask, question))
+            for name, label, question, is_offered in questions
+            if is_offered
+        ]
+        if self.options.may_edit and "continue_match" in self._model.arrival.features:
+            actions.append(entry("match:continue", tr("continue a match"), self._ask_for_match))
+        return actions
+
+    def pause_actions(self) -> list[BoundAction]:
+        tr, model = self._ctx.tr, self._model
+        if model.may(mv.Resume()):
+            return [bind("resume", tr("go on"), partial(model.play, mv.Resume()))]
+        return [bind("pause", tr("pause"), partial(model.play, mv.Pause()))] * model.may(mv.Pause())
+
+    def _bot_question(self) -> Question:
+        model = self._model
+        entries = level_entries(
+            self._ctx,
+            lambda level: model.play(mv.AddBot(level)),
+            lambda level: asked_of_server(mv.AddBot(level)) <= model.arrival.features,
+        )
+        return Question("add_bot", self._ctx.tr("Add a bot"), entries=entries)
+
+    def _removals(self) -> list[BoundAction]:
+        """A removal carries `seen`, so it fails if the seats have moved up meanwhile."""
+        tr, model = self._ctx.tr, self._model
+        moves: list[tuple[str, str, str, mv.Move]] = [
+            (f"seat:{n}", name, "", mv.Remove(n, seen=model.table.seq))
+            for n, name in enumerate(model.room.names)
+        ]
+        moves += [
+            (f"spectator:{name}", name, tr("watching"), mv.RemoveSpectator(name))
+            for name in model.room.spectators
+        ]
+        return [
+            entry(id, name, partial(model.play, move), value=value)
+            for id, name, value, move in moves
+            if model.may(move)
+        ]
+
+    def _removal_question(self) -> Question:
+        return Question("remove", self._ctx.tr("Remove from the table"), entries=self._removals())
+
+    def _password_question(self) -> Question:
+        tr = self._ctx.tr
+
+        def submit(typed: str) -> None:
+            self._model.play(mv.SetPassword(checked_password(typed)))
+            self._invitations.password = typed or None
+
+        text = tr("Newcomers will need it. Leave it empty to open the table to all.")
+        field = TextField(kind="password")
+        return Question("password", tr("Table password"), [Paragraph(text)], [], field, submit)
+
+    def _handicaps_question(self) -> Question:
+        tr = self._ctx.tr
+        entries = [
+            entry(
+                f"seat:{number}",
+                seat.name,
+                partial(self._ctx.ask, partial(self._handicap_question, seat.id)),
+                value=handicap_text(tr, seat.memory_aid, seat.head_start_ms),
+            )
+            for number, seat in enumerate(self._model.room.seats)
+            if seat.bot is None
+        ]
+        text = tr(
+            "Help a child or a newcomer, so that the game is even. Everyone sees who has help."
+        )
+        return Question("handicaps", tr("Handicaps"), [Paragraph(text)], entries)
+
+    def _handicap_question(self, player: str) -> Question:
+        tr, room = self._ctx.tr, self._model.room
+        if (number := room.seat_of(player)) is None:
+            return self._handicaps_question()
+        seat = room.seats[number]
+
+        def change(memory_aid: bool, head_start_ms: int) -> None:
+            self._model.play(mv.SetHandicap(number, memory_aid, head_start_ms))
+            self._ctx.ask(partial(self._handicap_question, player))
+
+        aid, ms = seat.memory_aid, seat.head_start_ms
+        longer = next((choice for choice in HEAD_STARTS_MS if choice > ms), 0)
+        entries = [
+            entry(
+                "handicap:memory_aid",
+                tr("Memory aid"),
+                partial(change, not aid, ms),
+                value=on_or_off(tr, aid),
+                detail=tr("Cards that this player has seen stay shown to them."),
+            ),
+            entry(
+                "handicap:head_start",
+                tr("Head start"),
+                partial(change, aid, longer),
+                value=in_seconds(tr, ms) if ms else tr("off"),
+                detail=tr("Their snaps count as this much quicker."),
+            ),
+        ]
+        return Question("handicap", seat.name, entries=entries, cancel_label=tr("done"))
+
+    def _ask_for_match(self) -> None:
+        ctx = self._ctx
+        matches = ctx.services.archive.unfinished_matches(ctx.names)
+
+        def question() -> Question:
+            tr = ctx.tr
+            entries = [
+                match_entry(tr, match, partial(self._model.play, mv.ContinueMatch(match.sheet)))
+                for match in matches
+            ]
+            blocks = [] if entries else [Paragraph(tr("You have no unfinished match."))]
+            return Question("matches", tr("Continue a match"), blocks, entries)
+
+        ctx.ask(question)

@@ -1,0 +1,112 @@
+"""How others get to this table: the command, the invite link and the code for phones."""
+
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.presenter.actions import BoundAction, bind, entry
+from mensh_client.presenter.context import Context, Job
+from mensh_client.presenter.screen import Question
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.view import Block, Copyable, Paragraph, QrCode
+from mensh_client.presenter.wording.terms import on_or_off
+from mensh_protocol.support.errors import Problem
+
+PHONES_REFRESH = 10.0
+"""Asking again follows a change of address, and keeps the page's gateway running."""
+
+
+class Invitations:
+    def __init__(self, ctx: Context, model: TableModel, server: ServerInfo | None) -> None:
+        """`server` is None at a private table, to which nobody can be invited."""
+        self.password = ctx.connector.table_password if server else None
+        self._ctx = ctx
+        self._model = model
+        self._server = server
+        self._phone_url = ctx.front_end.phone_url if server else None
+        self._job: Job | None = None
+        # A table that was locked for its host needs the password in the link: nobody knows it.
+        is_generated = self.is_hosted_here and not ctx.connector.client_options.password
+        self._in_link = {"password": is_generated and bool(self.password), "credentials": False}
+        self._refresh_at = 0.0 if self.is_hosted_here else None
+
+    @property
+    def server(self) -> ServerInfo | None:
+        """The server with its present address."""
+        return self._server and (self._ctx.connector.server or self._server)
+
+    @property
+    def is_hosted_here(self) -> bool:
+        hosted = self._ctx.hosted
+        return hosted is not None and self._server is not None and hosted.id == self._server.id
+
+    def links(self) -> tuple[Copyable, ...]:
+        """Returns what to send to people with a terminal. A browser's guest is told no address."""
+        tr, server = self._ctx.tr, self.server
+        if server is None or self._ctx.front_end.is_guest:
+            return ()
+        password = self.password if self._in_link["password"] and self._model.room.locked else None
+        link = server.invite(self._model.arrival.table, password, self._in_link["credentials"])
+        command = Copyable(tr("Friends join with"), server.invitation)
+        return command, Copyable(tr("Invite link"), str(link))
+
+    def phones(self) -> QrCode | None:
+        tr = self._ctx.tr
+        return QrCode(self._phone_url, tr("Scan to play on a phone")) if self._phone_url else None
+
+    def actions(self) -> list[BoundAction]:
+        tr, ctx = self._ctx.tr, self._ctx
+        if self._server is None:
+            return []
+        actions = [bind("invite_phones", tr("invite phones"), self._show_code)]
+        link = bind("invite", tr("invite link"), lambda: ctx.ask(self._link_question))
+        return actions if ctx.front_end.is_guest else [*actions, link]
+
+    def update(self) -> None:
+        ctx, server, table = self._ctx, self.server, self._model.arrival.table
+        if not server or not table or self._refresh_at is None or ctx.now() < self._refresh_at:
+            return
+
+        def invited(url: str) -> None:
+            self._phone_url, self._refresh_at = url, ctx.now() + PHONES_REFRESH
+
+        def failed(problem: Problem) -> None:
+            self._phone_url = self._job = None
+            ctx.report(problem)
+
+        self._refresh_at = None
+        self._job = ctx.run(lambda: ctx.services.invite_phones(server, table), invited, failed)
+
+    def moments(self) -> list[float]:
+        return [self._refresh_at or 0.0]
+
+    def close(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _show_code(self) -> None:
+        def question() -> Question:
+            tr = self._ctx.tr
+            waiting = tr("Starting the page…") if self._job else tr("The page did not start.")
+            return Question("phones", tr("Invite phones"), [self.phones() or Paragraph(waiting)])
+
+        if self._phone_url is None and self._job is None:
+            self._refresh_at = 0.0
+        self._ctx.ask(question)
+
+    def _link_question(self) -> Question:
+        ctx, tr, server = self._ctx, self._ctx.tr, self.server
+        blocks: list[Block] = [*self.links()]
+        blocks.append(Paragraph(tr("A friend pastes the link on their home screen."), "faint"))
+
+        def switch(name: str, label: str) -> BoundAction:
+            def flip() -> None:
+                self._in_link[name] = not self._in_link[name]
+                ctx.ask(self._link_question)
+
+            return entry(f"share:{name}", label, flip, value=on_or_off(tr, self._in_link[name]))
+
+        entries = []
+        if self.password and self._model.room.locked:
+            entries.append(switch("password", tr("The table's password in the link")))
+            blocks += [Copyable(tr("Table password"), self.password)] * self._in_link["password"]
+        if server and server.broker.user:
+            entries.append(switch("credentials", tr("The broker's password in the link")))
+        return Question("invite", tr("Invite friends"), blocks, entries)

@@ -1,0 +1,80 @@
+"""The log. It keeps events, not sentences, so that it can change language with the player."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mensh_client.i18n.translator import Language, Translator
+from mensh_client.presenter.screen import Message, no_message
+from mensh_client.presenter.view import LogEntry, Tone
+from mensh_client.presenter.wording.narration import narrate
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.table import PublicTable
+
+KEPT_LINES = 200
+
+
+@dataclass(slots=True)
+class _StoredLine:
+    id: int
+    message: Message
+    tone: Tone
+    is_minor: bool
+    is_past: bool
+    translated: tuple[Language, LogEntry] | None = None
+
+
+class GameLog:
+    def __init__(self, ids: Iterator[int]) -> None:
+        self._ids = ids
+        self._lines: deque[_StoredLine] = deque(maxlen=KEPT_LINES)
+        self._result_id = 0
+
+    def add(
+        self, message: Message, tone: Tone, *, is_minor: bool = False, is_past: bool = False
+    ) -> None:
+        self._lines.append(_StoredLine(next(self._ids), message, tone, is_minor, is_past))
+
+    def record(
+        self, event: ev.PublicEvent, table: PublicTable, me: int | None, is_past: bool
+    ) -> Message:
+        """Logs an event that the table has yet to take, and returns its message."""
+        if isinstance(event, ev.Held | ev.Readied | ev.Committed):
+            return no_message
+        before = table.snapshot()
+
+        def message(tr: Translator) -> str:
+            return narrate(tr, event, before, me) or ""
+
+        is_minor = isinstance(event, ev.Turn | ev.Drew)
+        self.add(message, tone_of(event), is_minor=is_minor, is_past=is_past)
+        if isinstance(event, ev.Ended):
+            self._result_id = self._lines[-1].id
+        return message
+
+    def entries(self, tr: Translator, before_result: bool = False) -> tuple[LogEntry, ...]:
+        """Returns the lines, oldest first. `before_result` stops short of the round's result."""
+        entries = []
+        for line in self._lines:
+            if before_result and line.id == self._result_id:
+                break
+            if line.translated is None or line.translated[0] != tr.language:
+                text = line.message(tr)
+                line.translated = (
+                    tr.language,
+                    LogEntry(line.id, text, line.tone, line.is_minor, line.is_past),
+                )
+            if line.translated[1].text:
+                entries.append(line.translated[1])
+        return tuple(entries)
+
+
+def tone_of(event: ev.PublicEvent) -> Tone:
+    match event:
+        case ev.Said():
+            return "chat"
+        case ev.Snapped(correct=correct):
+            return "good" if correct else "bad"
+        case ev.Knocked() | ev.Ended() | ev.Outpaced():
+            return "strong"
+    return "plain"

@@ -1,0 +1,283 @@
+"""The state of one player at one table: session events go in, and moves go out."""
+
+from collections import deque
+from typing import NamedTuple
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screen import Message, no_message
+from mensh_client.presenter.table.animation import Animation
+from mensh_client.presenter.table.controls import Controls
+from mensh_client.presenter.table.faces import VisibleFaces
+from mensh_client.presenter.table.log import GameLog
+from mensh_client.presenter.table.marks import MarkBoard, marks_of
+from mensh_client.presenter.view import Cue, CueKind, Line, Tone, TurnClock
+from mensh_client.presenter.wording.narration import match_result
+from mensh_client.presenter.wording.status import (
+    contact_line,
+    fairness_badge,
+    refusal_line,
+    unsaved_line,
+)
+from mensh_client.presenter.wording.terms import points
+from mensh_client.session import events as se
+from mensh_client.session.connection import Connection
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.features import asked_of_server
+from mensh_protocol.game.legal import judge
+from mensh_protocol.game.room import Room
+from mensh_protocol.game.round import Round
+from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.game.table import PublicTable
+from mensh_protocol.wire.standings import RatingChange
+
+NOTICE_SECONDS = 4.0
+KEPT_CUES = 4
+
+
+class _Notice(NamedTuple):
+    message: Message
+    tone: Tone
+    until: float
+
+
+class TableModel:
+    def __init__(self, ctx: Context, connection: Connection) -> None:
+        self.connection = connection
+        self.arrival = se.Arrived("", "")
+        self.contact = se.ContactChanged("online")
+        self.log = GameLog(ctx.ids)
+        self.cues: deque[Cue] = deque(maxlen=KEPT_CUES)
+        self.ratings: dict[str, tuple[float, RatingChange]] = {}
+        """By player: their rating before this visit's first rated round, and the latest change."""
+        self.unanswered = 0
+        self._quiet_pauses = 0
+        self._ctx = ctx
+        self._restart()
+
+    def _restart(self) -> None:
+        self.known = SeatView()
+        self.controls = Controls(self.known.table)
+        self.is_current = False
+        """False while the events from before this player's arrival come in."""
+        self.is_settled = False
+        """False in the middle of a run of events."""
+        self._deadlines: dict[int, float] = {}
+        self._turn_may_be_mine = self._knows_starting_total = False
+        self._begin_round()
+
+    def _begin_round(self) -> None:
+        self.faces = VisibleFaces(self.known)
+        self.marks = MarkBoard()
+        self.animation = Animation(self._ctx.ids)
+        self.checked: se.RoundChecked | None = None
+        self.final_room: Room | None = None
+        """The room at the end of the round. Seats may be given up right after it."""
+        self.result: Message = no_message
+        self._notice: _Notice | None = None
+        self._lost_race_at = float("-inf")
+
+    @property
+    def table(self) -> PublicTable:
+        return self.known.table
+
+    @property
+    def room(self) -> Room:
+        return self.table.room
+
+    @property
+    def round(self) -> Round | None:
+        """The round being played, or the last one, which lies there until the next deal."""
+        return self.table.round
+
+    @property
+    def seat(self) -> int | None:
+        return self.room.seat_of(self.connection.player)
+
+    @property
+    def is_online(self) -> bool:
+        return self.contact.contact == "online"
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self.seat is not None and self.room.seats[self.seat].presence != "here"
+
+    @property
+    def is_dealt_in(self) -> bool:
+        round = self.table.live_round
+        return round is not None and self.seat is not None and self.seat < round.seats
+
+    @property
+    def has_won(self) -> bool:
+        """Whether I won the round that has just ended, or else the match that it ended."""
+        room, result = self.final_room, self.round.result if self.round else None
+        if room is None or result is None or not self.is_current:
+            return False
+        return room.seat_of(self.connection.player) in (room.match_winners or result.winners)
+
+    @property
+    def is_alone_with_bots(self) -> bool:
+        people = [seat.id for seat in self.room.seats if seat.bot is None]
+        return people == [self.connection.player]
+
+    def may(self, move: mv.Move) -> bool:
+        """Returns whether the move is legal for me, and the server knows it."""
+        is_legal = self.seat is not None and judge(self.table, self.seat, move) is None
+        return is_legal and asked_of_server(move) <= self.arrival.features
+
+    def play(self, move: mv.Move, reaction: float | None = None) -> None:
+        self.unanswered += 1
+        self.connection.play(move, reaction)
+
+    def pause_quietly(self, move: mv.Pause | mv.Resume) -> None:
+        """Pauses or resumes on the presenter's own account, with no line in the log."""
+        self._quiet_pauses += 1
+        self.play(move)
+
+    def apply(self, event: se.SessionEvent) -> None:
+        now = self._ctx.now()
+        if isinstance(event, ev.Happened | se.Arrived | se.Current):
+            self.is_settled = isinstance(event, se.Current)
+        match event:
+            case se.Arrived():
+                self._arrive(event)
+            case ev.Happened():
+                self._observe(event, now)
+            case se.Current(clocks):
+                self._deadlines = {seat: now + left for seat, left in clocks.items()}
+                self._become_current()
+            case se.Answered():
+                self._note_answer(event, now)
+            case se.RoundChecked():
+                self._note_check(event)
+            case se.ContactChanged(contact):
+                self.contact = event
+                tone: Tone = "good" if self.is_online else "bad"
+                self.log.add(lambda tr: contact_line(tr, contact), tone)
+            case se.RatingsChanged(changes):
+                for change in changes:
+                    first = self.ratings.get(change.player, (change.before, change))[0]
+                    self.ratings[change.player] = first, change
+
+    def notify(self, message: Message, tone: Tone = "bad", *, is_logged: bool = False) -> None:
+        """Shows a line beside the piles for a few seconds, and has a screen reader say it."""
+        self._notice = _Notice(message, tone, self._ctx.now() + NOTICE_SECONDS)
+        if not is_logged:
+            self.log.add(message, tone, is_minor=True)
+
+    def notice(self, tr: Translator) -> Line | None:
+        notice = self._notice
+        is_shown = notice is not None and self._ctx.now() < notice.until
+        return Line(notice.message(tr), notice.tone) if notice and is_shown else None
+
+    def cue(self, kind: CueKind) -> None:
+        if self._ctx.settings.bell:
+            self.cues.append(Cue(next(self._ctx.ids), kind))
+
+    def clock(self) -> TurnClock | None:
+        """Returns my clock if it runs, else the one that ends first."""
+        round, me = self.table.live_round, self.seat
+        if round is None or not self.is_online or not self._deadlines:
+            return None
+        seat = min(self._deadlines, key=lambda seat: (seat != me, self._deadlines[seat]))
+        limit = round.options.give_clock if seat in round.debts else round.options.clock
+        return TurnClock(seat, seat == me, self._deadlines[seat], limit)
+
+    def moments(self) -> list[float]:
+        return [
+            *self.faces.moments(),
+            *self.marks.moments(),
+            *self.animation.moments(),
+            self.controls.guarded_until,
+            self.controls.offered_until,
+            self._notice.until if self._notice else 0.0,
+        ]
+
+    def _arrive(self, arrival: se.Arrived) -> None:
+        self.arrival, self.log = arrival, GameLog(self._ctx.ids)
+        self._restart()
+        if arrival.deal_called_off:
+            self.log.add(lambda tr: tr("The server lost the last round, so it is void."), "bad")
+
+    def _observe(self, happened: ev.Happened, now: float) -> None:
+        event, me, is_past = happened.event, self.seat, not self.is_current
+        message: Message = no_message
+        if not (isinstance(event, ev.Paused) and self._quiet_pauses):
+            message = self.log.record(event, self.table, me, is_past)
+        self.known.observe(happened)
+        self.controls.seat = self.seat
+        self.controls.observe(event, now)
+        self._turn_may_be_mine |= isinstance(event, ev.Dealt | ev.Turn)
+        if isinstance(event, ev.Dealt):
+            self._begin_round()
+        elif isinstance(event, ev.Ended):
+            self._end_round(message, is_past)
+        if round := self.round:
+            self.faces.observe(happened, round, is_past)
+            if not is_past:
+                self._draw_attention(event, round, message, now)
+
+    def _end_round(self, result: Message, is_past: bool) -> None:
+        room, me = self.room, self.seat
+        self.final_room, self.result, self._notice = room, result, None
+        if room.match_is_over:
+            self.log.add(lambda tr: match_result(tr, room, me), "strong", is_past=is_past)
+
+    def _draw_attention(
+        self, event: ev.PublicEvent, round: Round, message: Message, now: float
+    ) -> None:
+        """Marks, moves and sounds an event that has just happened."""
+        me, active = self.seat, round.active or 0
+        self.marks.observe(event, active, me, now)
+        if self._ctx.is_animated:
+            self.animation.observe(event, round, now)
+        if isinstance(event, ev.Snapped):
+            self.cue("snap" if event.correct else "miss")
+        elif isinstance(event, ev.Knocked):
+            self.cue("knock")
+        elif isinstance(event, ev.Outpaced) and event.seat == me:
+            self._lost_race_at = now
+        touches_mine = any(mark.is_on_mine for mark in marks_of(event, active, me).values())
+        is_notable = isinstance(event, ev.Outpaced | ev.Knocked | ev.TimedOut | ev.Released)
+        if (touches_mine or is_notable) and message(self._ctx.tr):
+            self.notify(message, "strong", is_logged=True)
+
+    def _become_current(self) -> None:
+        self.is_current = True
+        if self._turn_may_be_mine and self.controls.owed:
+            self.cue("turn")
+        self._turn_may_be_mine = False
+        mine = None if self.seat is None else self.room.seats[self.seat]
+        if mine and not self._knows_starting_total:
+            self._knows_starting_total = True
+            if mine.came_late and not mine.scores and self.room.options.is_match:
+                self.log.add(lambda tr: latecomer_line(tr, mine.total), "strong")
+
+    def _note_answer(self, answer: se.Answered, now: float) -> None:
+        self.unanswered = max(0, self.unanswered - 1)
+        self.controls.answered(answer.move, answer.refusal is not None, now)
+        if isinstance(answer.move, mv.Pause | mv.Resume) and self._quiet_pauses:
+            self._quiet_pauses -= 1
+            return
+        # After a lost race the margin is on show, and says more than the refusal would.
+        lost_race = isinstance(answer.move, mv.Snap) and now - self._lost_race_at < 1
+        if answer.refusal and not lost_race:
+            if answer.outdated or answer.server_outdated:
+                self._ctx.warn(lambda tr: refusal_line(tr, answer))
+            else:
+                self.notify(lambda tr: refusal_line(tr, answer))
+
+    def _note_check(self, checked: se.RoundChecked) -> None:
+        self.checked = checked
+        if checked.fairness == "mismatch":
+            self.log.add(lambda tr: fairness_badge(tr, "mismatch", True).text, "bad")
+        if unsaved := checked.unsaved:
+            self.log.add(lambda tr: unsaved_line(tr, unsaved), "bad")
+
+
+def latecomer_line(tr: Translator, total: int) -> str:
+    return tr(
+        "You join with {points}, level with the last player, so that coming late is no advantage.",
+        points=points(tr, total),
+    )

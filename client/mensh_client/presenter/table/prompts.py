@@ -1,0 +1,196 @@
+"""During a round: the line that says what I can do now, and the actions that do it."""
+
+from functools import partial
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.actions import ActionName, BoundAction, bind
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.table.controls import ChoiceResult, Objection
+from mensh_client.presenter.table.model import TableModel
+from mensh_client.presenter.view import Line, Verb
+from mensh_client.presenter.wording.terms import power_line
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.round import Round
+from mensh_protocol.support.errors import N_
+
+VERB_LABELS: dict[Verb, str] = {
+    "replace": N_("replace"),
+    "look": N_("look"),
+    "swap": N_("swap"),
+    "give": N_("give"),
+    "add": N_("player"),
+    "snap": N_("snap"),
+}
+_STEP_LINES = {
+    Step.MEMORISE: N_("Remember your two near cards. You will not see them again."),
+    Step.PLAY: N_("Put it in place of one of your cards, or discard it."),
+    Step.ADD: N_("Choose who takes an extra card."),
+    Step.LOOK_OWN: N_("Look at one of your cards."),
+    Step.LOOK_OPPONENT: N_("Look at an opponent's card."),
+    Step.LOOK_ANY: N_("Look at any card."),
+    Step.SWAP_BLIND: N_("Swap two players' cards: choose the first."),
+    Step.SWAP_LOOKED: N_("Choose a card to swap with the one that you saw."),
+    Step.SWAP_OR_KEEP: N_("Swap those two cards, or leave them."),
+}
+_BUTTONS: dict[type[mv.Move], tuple[ActionName, str]] = {
+    mv.Ready: ("ready", N_("ready")),
+    mv.Draw: ("draw", N_("draw")),
+    mv.Knock: ("knock", N_("knock")),
+    mv.Swap: ("swap", N_("swap")),
+    mv.Discard: ("discard", N_("discard")),
+    mv.Keep: ("keep", N_("leave them")),
+    mv.Skip: ("skip", N_("skip")),
+}
+_OBJECTIONS: dict[Objection, str] = {
+    "not_a_target": N_("That card is not among your choices."),
+    "cannot_snap": N_("You cannot snap that now. No penalty."),
+    "tap_is_no_snap": N_("To snap just now, choose “snap” first."),
+    "not_now": N_("You cannot do that now."),
+    "vague": N_("Say which cards you mean."),
+}
+
+
+class RoundPrompts:
+    def __init__(self, ctx: Context, model: TableModel) -> None:
+        self._ctx = ctx
+        self._model = model
+
+    def carry_out(self, result: ChoiceResult, reaction: float | None = None) -> None:
+        """Sends the move that a choice has made, or tells the player why there is none."""
+        if isinstance(result, str):
+            self._model.notify(lambda tr: tr(_OBJECTIONS[result]))
+        elif result is not None:
+            self._model.play(result, reaction if isinstance(result, mv.Snap) else None)
+
+    def line(self, round: Round) -> Line:
+        tr, model = self._ctx.tr, self._model
+        controls, me = model.controls, model.seat
+        if model.room.paused:
+            return Line(tr("The game is paused."), "strong")
+        if me is None:
+            return Line(tr("You are watching.") + " " + self.waiting_for(round))
+        if me >= round.seats:
+            return Line(tr("You will be dealt in next round.") + " " + self.waiting_for(round))
+        if controls.knocking:
+            return Line(
+                tr("Knock? You claim {limit} or less.", limit=round.rules.knock_limit), "bad"
+            )
+        if controls.snapping:
+            can = controls.can_snap
+            return Line(tr("Snap which card?") if can else tr("You cannot snap just now."), "bad")
+        if controls.owed:
+            return Line(self._request(round, me), "strong")
+        if round.held and round.active == me:
+            return Line(tr("A moment: the others may still snap."))
+        return Line(f"{self.waiting_for(round)} {self._snap_offer()}".strip())
+
+    def waiting_for(self, round: Round) -> str:
+        tr = self._ctx.tr
+        if round.step is Step.MEMORISE:
+            seats = enumerate(self._model.room.seats[: round.seats])
+            late = [s.name for n, s in seats if s.bot is None and n not in round.ready]
+            if late and not round.is_memorising(self._model.seat):
+                return tr("Not ready yet: {names}.", names=", ".join(late))
+            return tr("The others are looking at their cards.")
+        if round.debts:
+            return tr("{name} is giving a card.", name=round.names[min(round.debts)])
+        if round.step is Step.CLOSING or round.active is None:
+            return tr("Last chance to snap!")
+        if round.active == self._model.seat:
+            return tr("Your turn.")
+        return tr("{name} is playing.", name=round.names[round.active])
+
+    def actions(self) -> list[BoundAction]:
+        tr, controls = self._ctx.tr, self._model.controls
+        cancel = bind("cancel", tr("cancel"), controls.cancel)
+        if controls.knocking:
+            return [bind("confirm", tr("yes"), partial(self._play, mv.Knock())), cancel]
+        if controls.snapping:
+            return [*self._cursor_action(), cancel]
+        owed, actions = controls.owed, self._cursor_action()
+        for kind, (name, label) in _BUTTONS.items():
+            move = next((move for move in owed if isinstance(move, kind)), None)
+            # A swap is a button only when its two cards are already settled.
+            if move and (kind is not mv.Swap or mv.Keep() in owed):
+                is_primary = not actions and kind in (mv.Ready, mv.Draw, mv.Swap)
+                actions.append(
+                    bind(name, tr(label), partial(self._press, move), primary=is_primary)
+                )
+        actions += [bind("snap", tr("snap"), controls.begin_snap)] * controls.can_snap
+        return actions + [cancel] * controls.is_half_made
+
+    def key_actions(self) -> list[BoundAction]:
+        """Returns what a key may always do in a round, even when no button offers it."""
+        controls = self._model.controls
+        return [bind("snap", "", controls.begin_snap), bind("cancel", "", controls.cancel)]
+
+    def remarks(self, tr: Translator, round: Round) -> tuple[Line, ...]:
+        """Returns what to say beside the piles: news, the power in play, or who has knocked."""
+        model, drawn = self._model, self._model.known.holding
+        if notice := model.notice(tr):
+            return (notice,)
+        if model.room.paused:
+            return (Line(tr("The game is paused."), "strong"),)
+        if drawn and (power := power_line(tr, round.rules, drawn)):
+            return Line(tr("If you discard it:"), "faint"), Line(power)
+        if round.power and round.top and round.active is not None:
+            whose = tr("Your power:") if round.active == model.seat else tr("{name} has the power:")
+            whose = whose.format(name=round.names[round.active])
+            return Line(whose, "faint"), Line(power_line(tr, round.rules, round.top) or "")
+        if round.knocker is not None and not round.result:
+            return (Line(tr("Last turns: {name} has knocked.", name=round.names[round.knocker])),)
+        return ()
+
+    def _request(self, round: Round, me: int) -> str:
+        tr, controls = self._ctx.tr, self._model.controls
+        if me in round.debts:
+            taker = round.names[round.debts[me][0]]
+            return tr("Good snap! Choose a card of yours: {name} gets it.", name=taker)
+        if round.step is Step.DRAW:
+            if offer := self._snap_offer():
+                return tr("Your turn: draw.") + " " + offer
+            may_knock = mv.Knock() in controls.owed
+            return (
+                tr("Your turn: draw a card, or knock.")
+                if may_knock
+                else tr("Your last turn: draw.")
+            )
+        if round.step is Step.MEMORISE and not self._model.known.known:
+            return tr("Your two cards have been shown already. Say when you are ready.")
+        if round.step is Step.MEMORISE and self._model.room.has_memory_aid(me):
+            return tr("These are your two near cards. The memory aid keeps them in sight.")
+        if controls.picked:
+            return tr("Now choose the card to swap it with.")
+        if round.step is Step.LOOK_ANY and round.looked:
+            return tr("Look at one more card.")
+        return tr(_STEP_LINES[round.step])
+
+    def _snap_offer(self) -> str:
+        tr, input = self._ctx.tr, self._ctx.front_end.input
+        if input == "typed" or not self._model.controls.tap_snaps(self._ctx.now()):
+            return ""
+        if input == "touch":
+            return tr("Know a matching card? Tap it to snap.")
+        return tr("Know a matching card? Click it to snap.")
+
+    def _cursor_action(self) -> list[BoundAction]:
+        tr, controls = self._ctx.tr, self._model.controls
+        if (card := controls.cursor) is None:
+            return []
+        return [
+            bind(
+                "choose", tr("choose"), lambda: self.carry_out(controls.choose(card)), primary=True
+            )
+        ]
+
+    def _press(self, move: mv.Move) -> None:
+        """A typed knock is spelled out in full, so only other input has to confirm it."""
+        if isinstance(move, mv.Knock) and self._ctx.front_end.input != "typed":
+            self._model.controls.begin_knock()
+        else:
+            self._model.controls.cancel()
+            self._play(move)
+
+    def _play(self, move: mv.Move) -> None:
+        self.carry_out(self._model.controls.play(move))

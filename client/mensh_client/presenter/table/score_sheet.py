@@ -1,0 +1,101 @@
+"""A match on paper: the score sheet, the podium, the awards and the change in ratings."""
+
+from collections.abc import Iterable
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.view import (
+    Block,
+    Grid,
+    GridRow,
+    Heading,
+    Paragraph,
+    Podium,
+    PodiumPlace,
+    Tile,
+    Tiles,
+)
+from mensh_client.presenter.wording.terms import in_seconds, points, rating_text
+from mensh_protocol.game.match import Award, AwardKind, ScoreSheet, awards
+from mensh_protocol.support.errors import N_
+from mensh_protocol.wire.standings import RatingChange
+
+MAX_AWARDS = 4
+
+_AWARD_NAMES: dict[AwardKind, str] = {
+    "quickest_snap": N_("Quickest snap"),
+    "boldest_knock": N_("Boldest knock"),
+    "most_snaps": N_("Most snaps"),
+    "most_steals": N_("Sharpest eye"),
+    "best_round": N_("Best round"),
+    "most_misses": N_("Most daring"),
+}
+
+
+def sheet_blocks(tr: Translator, sheet: ScoreSheet) -> list[Block]:
+    """Returns the scores round by round, with a note on every total that did not start at 0."""
+
+    def row(label: str, numbers: Iterable[int | None]) -> tuple[str, ...]:
+        return (label, *("–" if number is None else str(number) for number in numbers))
+
+    rows = [GridRow(row(tr("Before"), sheet.carried), "faint")] * any(sheet.carried)
+    rows += [GridRow(row(str(number), scores)) for number, scores in sheet.rows]
+    rows.append(GridRow(row(tr("Total"), sheet.totals), "strong"))
+    blocks: list[Block] = [Grid((tr("Round"), *sheet.names), tuple(rows), 1)]
+    if late := ", ".join(player.name for player in sheet.players if player.came_late):
+        note = tr("Came late, and so started level with the last player: {names}.", names=late)
+        blocks.append(Paragraph(note, "faint"))
+    if absent := ", ".join(player.name for player in sheet.players if player.has_gone):
+        note = tr("Not at the table, and so given each round's worst score: {names}.", names=absent)
+        blocks.append(Paragraph(note, "faint"))
+    return blocks
+
+
+def goal_line(tr: Translator, sheet: ScoreSheet) -> str:
+    """Returns how the match is won, and how far it has come."""
+    options, parts = sheet.options, []
+    if options.match:
+        parts.append(tr("Rounds played: {played} of {of}.", played=sheet.rounds, of=options.match))
+    if options.score_limit:
+        limit = points(tr, options.score_limit)
+        parts.append(tr("The match ends when someone has {points}.", points=limit))
+    return " ".join([*parts, tr("The lowest total wins.")]) if parts else ""
+
+
+def finale_blocks(tr: Translator, sheet: ScoreSheet, me: int | None) -> list[Block]:
+    """Returns the podium, the awards and the sheet of a match that is over."""
+    ranked = sorted(zip(sheet.places, range(len(sheet.players)), sheet.players, strict=True))
+    podium = Podium(
+        tuple(
+            PodiumPlace(rank, seat, player.name, points(tr, player.total), seat == me)
+            for rank, seat, player in ranked
+        )
+    )
+    tiles = tuple(_award_tile(tr, award) for award in awards(sheet)[:MAX_AWARDS])
+    blocks: list[Block] = [podium, Tiles(tiles)] if tiles else [podium]
+    return [*blocks, Heading(tr("Score sheet")), *sheet_blocks(tr, sheet)]
+
+
+def rating_blocks(tr: Translator, ratings: Iterable[tuple[float, RatingChange]]) -> list[Block]:
+    """Returns how the evening has moved each rated person, or nothing if nobody was rated."""
+    rows = tuple(
+        GridRow((now.name, rating_text(now.after, now.provisional), rating_gain(first, now)))
+        for first, now in sorted(ratings, key=lambda rating: -rating[1].after)
+    )
+    columns = tr("Player"), tr("Rating"), tr("Tonight")
+    return [Heading(tr("Standings")), Grid(columns, rows, 1)] if rows else []
+
+
+def rating_gain(first: float, latest: RatingChange) -> str:
+    return f"{round(latest.after) - round(first):+}"
+
+
+def _award_tile(tr: Translator, award: Award) -> Tile:
+    if award.kind == "quickest_snap":
+        detail = in_seconds(tr, award.value)
+    elif award.kind in ("boldest_knock", "best_round"):
+        detail = points(tr, award.value)
+    elif award.kind == "most_misses":
+        detail = tr.plural("{count} miss", "{count} misses", award.value)
+    else:
+        detail = tr.plural("{count} snap", "{count} snaps", award.value)
+    return Tile(tr(_AWARD_NAMES[award.kind]), ", ".join(award.names), detail)

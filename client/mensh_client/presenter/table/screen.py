@@ -1,0 +1,257 @@
+"""A place at a real table: which body shows, and what can be done between and around rounds."""
+
+from functools import partial
+from typing import Literal, TypeAlias
+
+from mensh_client.connect.server_info import ServerInfo
+from mensh_client.presenter import navigation
+from mensh_client.presenter.actions import ActionName, BoundAction, bind, unlisted
+from mensh_client.presenter.context import Context
+from mensh_client.presenter.screen import Question, ScreenContent
+from mensh_client.presenter.table import bodies
+from mensh_client.presenter.table.base import CardScreen
+from mensh_client.presenter.table.between_rounds import BetweenRounds
+from mensh_client.presenter.table.breaks import Breaks
+from mensh_client.presenter.table.host import HostControls
+from mensh_client.presenter.table.invitations import Invitations
+from mensh_client.presenter.table.leaving import Leaving
+from mensh_client.presenter.view import Body, Line, Page, Paragraph, Span
+from mensh_client.session.connection import Connection
+from mensh_client.session.events import Current, RoundChecked, SessionEvent
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.support.errors import Problem
+
+RESULT_SECONDS = 6.0
+"""In a match, how long the cards stay in sight before the score sheet or the finale follows."""
+FINALE_CONFETTI = 4.0
+
+Showing: TypeAlias = Literal["cards", "lobby", "sheet", "finale"]
+
+
+class TableScreen(CardScreen):
+    def __init__(self, ctx: Context, connection: Connection, server: ServerInfo | None) -> None:
+        """`server` is None for a private game against bots."""
+        super().__init__(ctx, connection)
+        self.invitations = Invitations(ctx, self.model, server)
+        self.breaks = Breaks(ctx, self)
+        self.leaving = Leaving(ctx, self)
+        self.between_rounds = BetweenRounds(ctx, self.model, is_private=server is None)
+        self._host = HostControls(ctx, self.model, self.invitations)
+        self._showing: Showing = "cards"
+        self._shown_at = 0.0
+        self._scores_due_at: float | None = None
+        self._has_scores_to_show = self._turn_has_changed = False
+
+    @property
+    def showing(self) -> Showing:
+        if self._showing == "finale" and not self._has_finale:
+            return "lobby"
+        return "lobby" if self._showing == "cards" and not self.model.round else self._showing
+
+    @property
+    def shows_cards(self) -> bool:
+        return super().shows_cards and self.showing == "cards"
+
+    @property
+    def is_ready(self) -> bool:
+        return super().is_ready and not self._is_setting_up
+
+    @property
+    def _is_setting_up(self) -> bool:
+        model = self.model
+        return not model.is_current or (self.invitations.server is None and model.round is None)
+
+    @property
+    def _has_finale(self) -> bool:
+        final = self.model.final_room
+        return final is not None and final.match_is_over and self.model.room.match_is_over
+
+    def show(self, showing: Showing) -> None:
+        self._showing, self._shown_at = showing, self.ctx.now()
+        self._scores_due_at, self._has_scores_to_show = None, False
+        self.model.controls.cancel()
+
+    def offer_tutorial(self) -> None:
+        """Asks a first-timer, once, whether to learn the game while the seat is kept."""
+        ctx, settings = self.ctx, self.ctx.settings
+        is_new = not (settings.tutorial_offered or settings.tutorial_chapter)
+        if not is_new or ctx.connector.client_options.watch or ctx.services.archive.has_rounds():
+            return
+        settings.tutorial_offered = True
+        ctx.save_settings()
+
+        def question() -> Question:
+            tr = ctx.tr
+            text = tr("The first lesson takes two minutes, and your seat is kept meanwhile.")
+            entries = [
+                bind(
+                    "confirm", tr("Teach me"), partial(navigation.open_tutorial, ctx), primary=True
+                ),
+                bind("cancel", tr("I know the game"), lambda: None),
+            ]
+            return Question("tutorial", tr("New to the game?"), [Paragraph(text)], entries)
+
+        if ctx.front_end.input == "typed":
+            # A question would swallow the commands that were typed ahead.
+            ctx.warn(lambda tr: tr("New to the game? Type tutorial; your seat is kept."))
+        else:
+            ctx.ask(question)
+
+    def apply(self, event: SessionEvent) -> None:
+        super().apply(event)
+        match event:
+            case ev.Happened(event=ev.Dealt()):
+                self.show("cards")
+                self.between_rounds.forget_offer()
+            case ev.Happened(event=ev.Turn()):
+                self._turn_has_changed = True
+            case ev.Happened(event=ev.Ended()):
+                self._has_scores_to_show = self.model.room.options.is_match
+            case ev.Happened(event=ev.MatchContinued()):
+                self.show("sheet")
+            case RoundChecked(watched_live=True):
+                self.between_rounds.consider_next_level()
+            case Current():
+                if self._turn_has_changed and self.model.controls.owed:
+                    self._showing = "cards"
+                self._turn_has_changed = False
+                self.between_rounds.continue_match_if_asked()
+
+    def lose(self, problem: Problem) -> None:
+        self.ctx.join_flow.lose_table(problem)
+
+    def update(self, is_covered: bool) -> None:
+        super().update(is_covered)
+        self.invitations.update()
+        self.breaks.update(is_covered or self.showing != "cards")
+        now = self.ctx.now()
+        if (
+            self._has_scores_to_show
+            and self.is_ready
+            and not self.model.animation.is_revealing(now)
+        ):
+            wait = 0 if self.ctx.front_end.input == "typed" else RESULT_SECONDS
+            self._has_scores_to_show, self._scores_due_at = False, now + wait
+        if self._scores_due_at is not None and now >= self._scores_due_at and not is_covered:
+            self.show("finale" if self._has_finale else "sheet")
+
+    def moments(self) -> list[float]:
+        mine = [self._scores_due_at or 0.0, self._shown_at + FINALE_CONFETTI]
+        return [*super().moments(), *self.invitations.moments(), *self.breaks.moments(), *mine]
+
+    def close(self) -> None:
+        super().close()
+        self.invitations.close()
+        if self.ctx.table is self:
+            self.ctx.table = None
+
+    def content(self) -> ScreenContent:
+        ctx, tr, model = self.ctx, self.ctx.tr, self.model
+        if self._is_setting_up:
+            toolbar = [self.leaving.leave_action()]
+            return ScreenContent(Page("wait", (), True), (), Line(tr("Shuffling…")), [], toolbar)
+        prompt, actions = self._prompt()
+        is_revealing = model.animation.is_revealing(ctx.now())
+        return ScreenContent(
+            self._body(),
+            self._title(),
+            prompt,
+            actions,
+            [*navigation.table_toolbar(ctx, model.room.options), self.leaving.leave_action()],
+            self._more(),
+            self._host.options.entries() if self.showing == "lobby" else [],
+            model.log.entries(tr, before_result=is_revealing),
+        )
+
+    def _body(self) -> Body:
+        ctx, model, showing = self.ctx, self.model, self.showing
+        if showing == "cards" and model.round:
+            builder = bodies.cards_builder(ctx, model, model.round)
+            return bodies.table_view(ctx, model, self.prompts, builder)
+        if showing == "finale" and model.final_room:
+            confetti = Span(self._shown_at, self._shown_at + FINALE_CONFETTI)
+            is_falling = ctx.is_animated and ctx.now() < confetti.end
+            return bodies.finale_page(
+                ctx.tr, model, model.final_room, confetti if is_falling else None
+            )
+        if showing == "sheet":
+            return bodies.sheet_page(ctx.tr, model)
+        return bodies.lobby_view(ctx, model, self._host.options, self.invitations)
+
+    def _title(self) -> list[str]:
+        tr, round, arrival = self.ctx.tr, self.model.round, self.model.arrival
+        table = arrival.table if self.invitations.server else ""
+        if round is None:
+            return [table, arrival.server]
+        if round.options.match:
+            return [tr("round {number} of {of}", number=round.number, of=round.options.match)]
+        return [tr("round {number}", number=round.number), table]
+
+    def _prompt(self) -> tuple[Line, list[BoundAction]]:
+        tr, model, showing = self.ctx.tr, self.model, self.showing
+        round, between = model.table.live_round, self.between_rounds
+        if not model.is_online:
+            return self.leaving.outage_prompt()
+        if model.has_stand_in:
+            back = bind("back", tr("I am back"), partial(model.play, mv.Back()), primary=True)
+            return Line(tr("A stand-in plays for you. Take your seat back."), "bad"), [back]
+        if showing == "cards" and round:
+            is_paused = model.room.paused
+            actions = self._host.pause_actions() if is_paused else self.prompts.actions()
+            return self.prompts.line(round), actions
+        if showing == "cards" and model.animation.is_revealing(self.ctx.now()):
+            skip = bind("skip_reveal", tr("skip"), model.animation.skip_reveal)
+            is_last = model.room.match_is_over
+            return Line(tr("Cards up!"), "strong"), [*between.actions() * (not is_last), skip]
+        line = self.prompts.line(round) if round else between.line()
+        if showing == "lobby":
+            actions = [
+                *between.actions(),
+                *self._host.actions()[:2],
+                *self.invitations.actions()[:1],
+            ]
+            return line, [*actions, *self._body_actions("cards")]
+        if showing == "cards" and self._has_finale:
+            finale = bind("finale", tr("finale"), partial(self.show, "finale"), primary=True)
+            return Line(tr("The match is over."), "strong"), [finale, *self._review_action()]
+        actions = [*between.actions(), *self._review_action()]
+        if not round and not model.may(mv.Start()):
+            actions += self._host.actions()[:1]
+        others = ("sheet", "lobby") if showing == "cards" else ("cards",)
+        return line, [*actions, *self._body_actions(*others)]
+
+    def _body_actions(self, *wanted: str) -> list[BoundAction]:
+        """Returns an action for each of these bodies that there is to show."""
+        tr, model = self.ctx.tr, self.model
+        offers: list[tuple[Showing, ActionName, str, bool]] = [
+            ("cards", "cards", tr("cards"), model.round is not None),
+            ("finale", "finale", tr("finale"), self._has_finale),
+            ("sheet", "sheet", tr("scores"), model.room.match_played > 0),
+            ("lobby", "lobby", tr("options"), True),
+        ]
+        is_revealing = model.animation.is_revealing(self.ctx.now())
+        return [
+            bind(name, label, partial(self.show, showing))
+            for showing, name, label, exists in offers
+            if exists and showing in wanted and showing != self.showing and not is_revealing
+        ]
+
+    def _review_action(self) -> list[BoundAction]:
+        checked, player = self.model.checked, self.model.connection.player
+        return [navigation.review_action(self.ctx, player, checked)] if checked else []
+
+    def _more(self) -> list[BoundAction]:
+        ctx = self.ctx
+        more = [*self._body_actions("cards", "lobby", "sheet", "finale"), *self._review_action()]
+        more += unlisted(self.between_rounds.actions())
+        more += [] if self.breaks.has_paused else self._host.pause_actions()
+        # At the cards the host's keys would be taken for seats' letters, even just after a round.
+        if self.showing != "cards" or ctx.front_end.input != "keys":
+            more += self._host.actions()
+        more += [*self.invitations.actions(), *navigation.table_links(ctx), *self.leaving.actions()]
+        if self.showing == "cards" and self.model.is_dealt_in:
+            more += self.prompts.key_actions()
+        elif self.showing != "cards":
+            more.append(bind("cancel", "", partial(self.show, "cards")))
+        return more

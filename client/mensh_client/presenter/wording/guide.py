@@ -1,0 +1,55 @@
+"""The hint card, and the rules as blocks."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.view import Block, Grid, GridRow, Heading, Hint, HintCard, Paragraph
+from mensh_client.presenter.wording.terms import (
+    MARK_NAMES,
+    MARK_SIGNS,
+    face_name,
+    points,
+    power_line,
+)
+from mensh_protocol.game.cards import FACES, Face
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.rules import Rules
+
+
+def hint_card(tr: Translator, options: Options) -> HintCard:
+    """Returns the faces in this table's deck, grouped by what they do and are worth."""
+    rules, deck = Rules.of(options), options.deck
+
+    def text_of(face: Face) -> str:
+        power, worth = power_line(tr, rules, face) or tr("No power."), deck[face].points
+        return power if str(worth) == face else f"{points(tr, worth)}. {power}"
+
+    hints = []
+    for text, group in groupby((f for f in FACES if f in deck and deck[f].count), text_of):
+        faces = tuple(group)
+        hints.append(Hint(faces, ", ".join(face_name(tr, face) for face in faces), text))
+    marks = tuple((sign, tr(MARK_NAMES[kind])) for kind, sign in MARK_SIGNS.items())
+    return HintCard(tuple(hints), marks, tr("The letter on a mark is who did it."))
+
+
+def rules_blocks(tr: Translator) -> tuple[Block, ...]:
+    """Returns the rules, from the little Markdown that they use: headings, lists and tables."""
+    parts = tr.rules.replace("**", "").strip().split("\n\n")
+    return tuple(block for part in parts for block in _blocks_of(part.strip()))
+
+
+def _blocks_of(part: str) -> Iterator[Block]:
+    if part.startswith("#"):
+        yield Heading(part.lstrip("# "))
+    elif part.startswith("|"):
+        head, _rule, *rows = (
+            tuple(cell.strip() for cell in line.strip("|").split("|")) for line in part.split("\n")
+        )
+        yield Grid(head, tuple(map(GridRow, rows)))
+    elif part.startswith("- "):
+        for item in re.split(r"^- ", part, flags=re.MULTILINE)[1:]:
+            yield Paragraph(" ".join(item.split()), is_bullet=True)
+    else:
+        yield Paragraph(" ".join(part.split()))

@@ -1,0 +1,143 @@
+"""The names of things: faces, cards, levels, powers and marks, and numbers as people write them."""
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.presenter.view import MarkKind
+from mensh_protocol.game.cards import Card, Face
+from mensh_protocol.game.powers import Step
+from mensh_protocol.game.room import Level, Presence, Room
+from mensh_protocol.game.rules import Rules
+from mensh_protocol.support.errors import N_
+
+MARK_SIGNS: dict[MarkKind, str] = {
+    "looked": "◉",
+    "swapped": "⇄",
+    "replaced": "↓",
+    "added": "+",
+    "given": "→",
+    "right": "✓",
+    "wrong": "✗",
+}
+MARK_NAMES: dict[MarkKind, str] = {
+    "looked": N_("looked at"),
+    "swapped": N_("swapped"),
+    "replaced": N_("replaced"),
+    "added": N_("added"),
+    "given": N_("given"),
+    "right": N_("snapped"),
+    "wrong": N_("snapped by mistake"),
+}
+
+_SHAPES = {"circle": N_("circle"), "triangle": N_("triangle"), "square": N_("square")}
+_LEVELS: dict[str, tuple[str, str]] = {
+    "beginner": (N_("beginner"), N_("Forgets cards and makes mistakes.")),
+    "novice": (N_("novice"), N_("Snaps only its own cards, and slowly.")),
+    "regular": (N_("regular"), N_("Remembers most of what it sees.")),
+    "expert": (N_("expert"), N_("Forgets nothing and counts cards.")),
+}
+_PRESENCES = {
+    "here": N_("here"),
+    "idle": N_("idle"),
+    "away": N_("away"),
+    "left": N_("gone"),
+    "removed": N_("removed"),
+}
+_POWER_LINES: dict[tuple[Step, ...], str] = {
+    (Step.ADD,): N_("A player of your choice takes a card from the deck."),
+    (Step.LOOK_OWN,): N_("Look at one of your cards."),
+    (Step.LOOK_OPPONENT,): N_("Look at an opponent's card."),
+    (Step.SWAP_BLIND,): N_("Swap two players' cards without looking."),
+    (Step.LOOK_OPPONENT, Step.SWAP_LOOKED): N_(
+        "Look at an opponent's card, then swap it with any other."
+    ),
+    (Step.LOOK_ANY, Step.LOOK_ANY, Step.SWAP_OR_KEEP): N_(
+        "Look at any two cards, then swap them if you wish."
+    ),
+}
+
+
+def face_name(tr: Translator, face: Face) -> str:
+    return tr(_SHAPES[face]) if face in _SHAPES else face
+
+
+def a_face(tr: Translator, face: Face) -> str:
+    """Returns the face as the object of a verb: "discards an 8"."""
+    name = face_name(tr, face)
+    return tr("an {face}", face=name) if face == "8" else tr("a {face}", face=name)
+
+
+def card_name(
+    tr: Translator, card: Card, names: tuple[str, ...], me: int | None, actor: int | None = None
+) -> str:
+    """Returns the card as the object of what `actor` does. People count slots from 1."""
+    owner, slot = card
+    if owner == me:
+        # Translators: the four phrases for a card are always the object of a verb.
+        template = tr("your own card #{slot}") if actor == me else tr("your card #{slot}")
+    else:
+        template = tr("their own card #{slot}") if actor == owner else tr("{name}'s card #{slot}")
+    return template.format(name=names[owner], slot=slot + 1)
+
+
+def level_name(tr: Translator, level: str) -> str:
+    """Returns a level's name. One that a later version stored is returned as it is."""
+    return tr(_LEVELS[level][0]) if level in _LEVELS else level
+
+
+def level_description(tr: Translator, level: Level) -> str:
+    return tr(_LEVELS[level][1])
+
+
+def presence_name(tr: Translator, presence: Presence) -> str:
+    return tr(_PRESENCES[presence])
+
+
+def power_line(tr: Translator, rules: Rules, face: Face) -> str | None:
+    steps = rules.powers.get(face)
+    return tr(_POWER_LINES[steps]) if steps else None
+
+
+def points(tr: Translator, count: int) -> str:
+    return tr.plural("{count} point", "{count} points", count)
+
+
+def on_or_off(tr: Translator, is_on: bool) -> str:
+    return tr("on") if is_on else tr("off")
+
+
+def in_tenths(tr: Translator, value: float) -> str:
+    whole, tenths = f"{value:.1f}".split(".")
+    return tr("{whole}.{tenths}", whole=whole, tenths=tenths)
+
+
+def in_seconds(tr: Translator, ms: int) -> str:
+    return tr("{whole}.{hundredths:02}s", whole=ms // 1000, hundredths=ms % 1000 // 10)
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def handicap_text(tr: Translator, memory_aid: bool, head_start_ms: int) -> str:
+    """Returns a seat's handicap in a few words, or nothing if it has none."""
+    parts = [tr("memory aid")] * memory_aid
+    if head_start_ms:
+        parts.append(tr("{time} head start", time=in_seconds(tr, head_start_ms)))
+    return ", ".join(parts)
+
+
+def seat_notes(tr: Translator, room: Room, number: int, me: int | None) -> list[str]:
+    """Returns what there is to say about whoever sits in a seat, in or out of a round."""
+    seat = room.seats[number]
+    notes = [
+        tr("you") if number == me else "",
+        tr("host") if number == room.host else "",
+        tr("bot, {level}", level=level_name(tr, seat.bot)) if seat.bot else "",
+        presence_name(tr, seat.presence) if seat.presence != "here" else "",
+        tr("ready") if seat.ready else "",
+        handicap_text(tr, seat.memory_aid, seat.head_start_ms),
+    ]
+    return [note for note in notes if note]
+
+
+def rating_text(rating: float, is_provisional: bool) -> str:
+    return f"{rating:.0f}" + "?" * is_provisional
