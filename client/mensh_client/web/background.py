@@ -12,8 +12,9 @@ from aiohttp import web
 
 from mensh_client.options import ClientOptions
 from mensh_client.web.gateway import Gateway, stop_signal
-from mensh_client.web.invite import FIRST_PORT, GatewayState, PhoneInvitation
+from mensh_client.web.invite import FIRST_PORT, READY_LINE, GatewayState, PhoneInvitation
 from mensh_protocol.support.commandline import prepare_process, run_async
+from mensh_protocol.support.crash import crashes_reported
 from mensh_protocol.support.errors import Problem
 
 PORTS_TO_TRY = 40
@@ -40,7 +41,7 @@ class BackgroundGateway:
         async with self._gateway.listening(host, *ports) as port:
             self._state.port, self._state.pid = port, os.getpid()
             self._state.write(self._data_dir)
-            print(msgspec.json.encode({"type": "ready", "port": port}).decode(), flush=True)
+            print(READY_LINE, flush=True)
             while not stopped.is_set() and self._is_needed():
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(stopped.wait(), CHECK_SECONDS)
@@ -73,10 +74,8 @@ class BackgroundGateway:
 def main() -> None:
     prepare_process()
     data_dir, host = sys.argv[1:]
-    try:
+    with crashes_reported("mensh-client", Path(data_dir)):
         run_async(BackgroundGateway(Path(data_dir)).run(host))
-    except Problem as problem:
-        sys.exit(str(problem))
 
 
 if __name__ == "__main__":

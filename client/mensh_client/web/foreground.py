@@ -13,6 +13,7 @@ from mensh_client.storage.settings import SettingsFile
 from mensh_client.web.gateway import Gateway, stop_signal
 from mensh_client.web.invite import ALL_INTERFACES, PhoneInvitation, page_url
 from mensh_protocol.transport.broker import is_loopback
+from mensh_protocol.transport.invite import Invite
 
 
 async def serve_until_stopped(options: ClientOptions, tr: Translator) -> None:
@@ -35,7 +36,12 @@ async def _guest_options(options: ClientOptions, tr: Translator) -> ClientOption
         print(tr("No game was found: until mensh-server runs, guests can only play bots."))
     if len(servers) != 1:
         return guests
-    return PhoneInvitation.to(servers[0], options.table).applied_to(guests)
+    if not (options.broker or options.join or servers[0].broker.is_loopback):
+        # It was found on the network, where its address may change.
+        return replace(guests, server=servers[0].id)
+    # A link's password is left behind: guests type that themselves.
+    table = options.table or (Invite.parse(options.join).table if options.join else None)
+    return PhoneInvitation.to(servers[0], table).applied_to(guests)
 
 
 def _announce(host: str, port: int, tr: Translator) -> None:
@@ -49,4 +55,4 @@ def _announce(host: str, port: int, tr: Translator) -> None:
     else:
         line = tr("The game is ready: guests open {url}")
     print(line.format(url=url, open=f"{ALL_INTERFACES}:{port}"))
-    print(tr("For a television, open {url}", url=f"{url}/tv"), flush=True)
+    print(tr("For a television, open {url}", url=url + "/tv"), flush=True)

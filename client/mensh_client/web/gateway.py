@@ -52,7 +52,7 @@ class Gateway:
     def __init__(self, options: ClientOptions) -> None:
         self.invitations: dict[str, PhoneInvitation] = {}
         """By code. While there are any, `/` and `/tv` lead to the last one."""
-        self.guests = GuestRegistry(options.data_dir)
+        self.guests = GuestRegistry(options)
         self._options = options
         self._files = PageFiles()
         self._own_url = ""

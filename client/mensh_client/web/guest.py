@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections import deque
 from collections.abc import Callable
@@ -20,7 +19,7 @@ from mensh_client.session.events import SnapAsked
 from mensh_client.web import messages
 from mensh_client.web.labels import labels_in
 from mensh_client.web.messages import AnswerSnap, AskSnap, Farewell, Heartbeat, ToPage
-from mensh_protocol.support.errors import Problem
+from mensh_protocol.support.errors import N_, Problem
 
 HEARTBEAT_SECONDS = 2.0
 SILENCE_SECONDS = 7.0
@@ -30,7 +29,8 @@ AWAY_AFTER_SECONDS = 2.0
 FORGET_AFTER_SECONDS = 30 * 60.0
 MAX_MESSAGES_PER_HEARTBEAT = 400
 
-logger = logging.getLogger(__name__)
+_CLOSED = N_("The game is closed in this window.")
+_MOVED = N_("The game has moved to another tab.")
 
 
 class PageSocket:
@@ -88,8 +88,9 @@ class Guest:
         connector: Connector,
         front_end: FrontEnd,
         language: Language,
-        on_end: Callable[["Guest"], None],
+        on_end: Callable[["Guest", BaseException | None], None],
     ) -> None:
+        """Starts the game. `on_end` gets the unexpected error that ended it, if one did."""
         self.options = connector.client_options
         self.last_active = time.monotonic()
         """When the guest arrived, or last did something."""
@@ -101,7 +102,9 @@ class Guest:
             connector, front_end, language, self._view_changed, on_snap_asked=self._ask_snap
         )
         self._task = asyncio.create_task(self._run())
-        self._task.add_done_callback(lambda _: on_end(self))
+        self._task.add_done_callback(
+            lambda task: on_end(self, None if task.cancelled() else task.exception())
+        )
 
     @property
     def is_connected(self) -> bool:
@@ -117,7 +120,7 @@ class Guest:
 
     async def show_on(self, socket: web.WebSocketResponse) -> None:
         """Serves a socket until it ends, taking over from any earlier one."""
-        self._detach(self._tr("The game has moved to another tab."))
+        self._detach(self._tr(_MOVED))
         self._page = page = PageSocket(socket, self._runtime)
         self._runtime.set_asleep(False)
         jobs = (page.keep_sending(), self._keep_receiving(socket, page), self._keep_beating(page))
@@ -134,7 +137,7 @@ class Guest:
 
     async def stop(self, *, tell_page: bool = True) -> None:
         """Disconnects from the table and keeps the seat. A page that is not told reconnects."""
-        self._detach(self._tr("The game is closed in this window.") if tell_page else None)
+        self._detach(self._tr(_CLOSED) if tell_page else None)
         self._task.cancel()
         await asyncio.wait([self._task])
 
@@ -143,15 +146,13 @@ class Guest:
         return load_translator(self._runtime.view().language)
 
     async def _run(self) -> None:
+        last_line = None
         try:
             last_line = await self._runtime.run()
         except Problem as problem:
             last_line = self._tr.explain(problem)
-        except Exception:
-            logger.exception("A guest's game failed")
-            last_line = None
-        tr = self._tr
-        self._detach(last_line or tr("The game is closed in this window."))
+        finally:
+            self._detach(last_line or self._tr(_CLOSED))
 
     async def _keep_receiving(self, socket: web.WebSocketResponse, page: PageSocket) -> None:
         """Returns when the page closes, falls silent, or sends what no page of ours would."""

@@ -1,16 +1,19 @@
 """All guests of a gateway, and the limits on their number."""
 
 import asyncio
+import sys
 import time
 from pathlib import Path
 
 from mensh_client.connect.connector import Connector
+from mensh_client.connect.local_server import PrivateServer
 from mensh_client.i18n.translator import Language
 from mensh_client.options import ClientOptions
 from mensh_client.presenter.front_end import FrontEnd
 from mensh_client.storage.settings import SettingsFile
 from mensh_client.web.folders import GuestFolders
 from mensh_client.web.guest import Guest
+from mensh_protocol.support.crash import log_crash
 
 MAX_GUESTS = 200
 IDLE_SECONDS = 60.0
@@ -18,8 +21,10 @@ IDLE_SECONDS = 60.0
 
 
 class GuestRegistry:
-    def __init__(self, data_dir: Path) -> None:
-        self.folders = GuestFolders(data_dir)
+    def __init__(self, options: ClientOptions) -> None:
+        self.folders = GuestFolders(options.data_dir)
+        self._data_dir = options.data_dir
+        self._bots_server = PrivateServer(options.pace)
         self._guests: dict[Path, Guest] = {}
 
     def __len__(self) -> int:
@@ -45,9 +50,9 @@ class GuestRegistry:
             return None
         spare = self._spare() if len(self) >= MAX_GUESTS else None
         settings = SettingsFile(folder)
-        connector = Connector(options, settings)
+        connector = Connector(options, settings, self._bots_server, remote_display=True)
         language = settings.values.language or language
-        guest = self._guests[folder] = Guest(connector, front_end, language, self._forget)
+        guest = self._guests[folder] = Guest(connector, front_end, language, self._ended)
         if spare:
             await self._remove(spare)
         return guest
@@ -55,6 +60,7 @@ class GuestRegistry:
     async def close(self) -> None:
         """Disconnects everyone from their tables. Their seats are kept."""
         await asyncio.gather(*(guest.stop(tell_page=False) for guest in self._guests.values()))
+        self._bots_server.stop()
 
     def _spare(self) -> Guest | None:
         cutoff = time.monotonic() - IDLE_SECONDS
@@ -68,6 +74,11 @@ class GuestRegistry:
     async def _remove(self, guest: Guest) -> None:
         self._forget(guest)
         await guest.stop()
+
+    def _ended(self, guest: Guest, error: BaseException | None) -> None:
+        self._forget(guest)
+        if error:
+            print(log_crash(error, self._data_dir), file=sys.stderr, flush=True)
 
     def _forget(self, guest: Guest) -> None:
         if self._guests.get(guest.options.data_dir) is guest:

@@ -7,8 +7,6 @@ the port can read a broker's password.
 
 import asyncio
 import contextlib
-import subprocess
-import sys
 from dataclasses import replace
 from hashlib import sha256
 from http.client import HTTPConnection, HTTPException
@@ -20,19 +18,21 @@ from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 from nacl.utils import random
 
+from mensh_client.connect.local_server import start_detached
 from mensh_client.connect.server_info import ServerInfo
 from mensh_client.options import ClientOptions
 from mensh_protocol.game.text import name_key
 from mensh_protocol.support.errors import N_, Problem
-from mensh_protocol.support.files import cause_of, read_text, write_private
-from mensh_protocol.transport.discovery import lan_addresses
+from mensh_protocol.support.files import read_text, write_private
+from mensh_protocol.transport.broker import bracketed
+from mensh_protocol.transport.interfaces import lan_addresses
 
 if TYPE_CHECKING:
     from mensh_client.connect.connector import Connector
 
 ALL_INTERFACES = "0.0.0.0"
 FIRST_PORT = 8055
-START_TIMEOUT = 30.0
+READY_LINE = '{"type":"ready"}'
 REQUEST_TIMEOUT = 5.0
 
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -63,9 +63,10 @@ class PhoneInvitation(msgspec.Struct, frozen=True):
         return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
 
     def applied_to(self, options: ClientOptions) -> ClientOptions:
-        """Returns options that lead straight to this table."""
+        """Returns options that lead straight to this table, with no other credentials."""
         return replace(
             options,
+            join=None,
             server=self.server,
             table=self.table,
             broker=self.broker,
@@ -124,10 +125,11 @@ async def invite_phones(
     data_dir, invitation = connector.client_options.data_dir, PhoneInvitation.to(server, table)
     port = await asyncio.to_thread(_register, data_dir, invitation)
     if port is None:
-        await _start_gateway(data_dir, host)
+        arguments = ["mensh_client.web.background", str(data_dir), host]
+        await start_detached(arguments, data_dir / "gateway.log", _is_ready)
         port = await asyncio.to_thread(_register, data_dir, invitation)
     if port is None:
-        raise _failure("no answer")
+        raise Problem(N_("The page for phones does not answer; try again."))
     return page_url(host, port) + invitation.code
 
 
@@ -135,7 +137,7 @@ def page_url(host: str, port: int) -> str:
     """Returns the URL at which other devices reach a gateway that listens on `host`."""
     if host in (ALL_INTERFACES, "::"):
         host = next(iter(lan_addresses()), "127.0.0.1")
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"http://{bracketed(host)}:{port}/"
 
 
 def _register(data_dir: Path, invitation: PhoneInvitation) -> int | None:
@@ -151,31 +153,5 @@ def _register(data_dir: Path, invitation: PhoneInvitation) -> int | None:
     return None
 
 
-async def _start_gateway(data_dir: Path, host: str) -> None:
-    log = data_dir / "gateway.log"
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "mensh_client.web.background"]
-    try:
-        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with log.open("w") as output:
-            child = subprocess.Popen(
-                [*command, str(data_dir), host],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-    except OSError as error:
-        raise _failure(cause_of(error)) from None
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(START_TIMEOUT):
-            while child.poll() is None:
-                if '"ready"' in log.read_text("utf-8", "replace"):
-                    return
-                await asyncio.sleep(0.03)
-    child.kill()
-    raise _failure(log.read_text("utf-8", "replace").strip().rpartition("\n")[2].rstrip("."))
-
-
-def _failure(cause: str) -> Problem:
-    return Problem(N_("The page for phones did not start: {cause}."), cause=cause)
+def _is_ready(output: str) -> bool:
+    return READY_LINE in output.splitlines()

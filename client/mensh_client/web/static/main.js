@@ -1,0 +1,195 @@
+// The page draws the view that the gateway sends, and sends back what the player does.
+// It knows no rule of the game and no word of any language.
+
+import { added, announce } from "./announcer.js";
+import { find, patch } from "./dom.js";
+import { intentOfKey } from "./keys.js";
+import { fitCards, layoutFor } from "./layout.js";
+import { Animator } from "./motion.js";
+import { PaintTracker } from "./reaction.js";
+import { drawScreen } from "./screen.js";
+import { GatewaySocket, isTelevision } from "./socket.js";
+import { allowSound } from "./sound.js";
+import { TapReader } from "./taps.js";
+
+/** @import { Shape } from "./dom.js" */
+/** @import { PageState } from "./screen.js" */
+/** @import { FromPage, ToPage, View, ViewUpdate } from "./types.js" */
+
+const TOAST_MS = 4500;
+const CLOCK_TICK_MS = 500;
+
+const root = /** @type {HTMLElement} */ (find("#app"));
+const { build, labels = "{}", notice = "" } = document.body.dataset;
+
+/** @type {PageState} */
+const state = {
+  view: null,
+  labels: JSON.parse(labels),
+  layout: layoutFor(),
+  pageUrl: "",
+  notice,
+  toast: "",
+  clockOffset: 0,
+  isOnline: false,
+  isTelevision: isTelevision(),
+  isChatOpen: false,
+  hasUnreadChat: false,
+};
+
+const socket = new GatewaySocket(receive, () => change({ isOnline: false }));
+const paints = new PaintTracker((message) => socket.send(message));
+const taps = new TapReader(paints, act);
+const animator = new Animator();
+
+/** @type {Shape[]} */
+let drawn = [];
+let isDrawPending = false;
+let updatedAt = 0;
+let toastTimer = 0;
+
+/** @param {Partial<PageState>} changes */
+function change(changes = {}) {
+  Object.assign(state, changes);
+  if (!isDrawPending) requestAnimationFrame(draw);
+  isDrawPending = true;
+}
+
+function draw() {
+  isDrawPending = false;
+  const { view, layout, isOnline } = state;
+  const page = document.documentElement;
+  Object.assign(page.dataset, { arrangement: layout.arrangement, sidebar: layout.hasSidebar });
+  page.toggleAttribute("data-tv", state.isTelevision);
+  page.toggleAttribute("data-still", view?.preferences.animation === false);
+  const [sheetBefore, shapes] = [find(".sheet"), drawScreen(state)];
+  patch(root, drawn, shapes);
+  drawn = shapes;
+  if (!view) return;
+  page.lang = view.language;
+  document.title = view.title.join(" · ");
+  fitCards();
+  animator.animate(view, updatedAt);
+  if (find(".sheet") !== sheetBefore) focusSheet();
+  // A timer that is set while a frame is drawn fires just after that frame is painted.
+  if (isOnline) setTimeout(() => document.hidden || paints.notePaint(view, view === state.view));
+}
+
+/** The chat is also where the log is read, so on a phone it does not open the keyboard. */
+function focusSheet() {
+  const input = /** @type {HTMLInputElement | null} */ (find(".sheet input"));
+  const isForTyping = state.view?.dialog || matchMedia("(pointer: fine)").matches;
+  (input && isForTyping ? input : find(".sheet"))?.focus();
+  if (document.activeElement === input) input?.select();
+}
+
+/** @param {ToPage} message */
+function receive(message) {
+  switch (message.type) {
+    case "welcome":
+      if (message.build !== build) location.reload();
+      paints.reset();
+      if (state.view) taps.noteWaking();
+      return change({ pageUrl: message.page_url });
+    case "view_update":
+      return show(message);
+    case "ask_snap":
+      return paints.ask(message);
+    case "farewell":
+      return change({ notice: message.text, view: null });
+  }
+}
+
+/** @param {ViewUpdate} update */
+function show({ now, view: fields, body, log_dropped = 0, log_added = [], labels }) {
+  const before = state.view;
+  const view = /** @type {View} */ ({ ...before, ...fields });
+  view.body = { ...view.body, ...body };
+  view.log = [...view.log.slice(log_dropped), ...log_added];
+  announce(before, view);
+  if (before && view.alert && view.alert.id !== before.alert?.id) toast(view.alert.text);
+  const news = before && !state.isChatOpen ? added(before.log, view.log) : [];
+  updatedAt = now;
+  paints.expectPaint();
+  change({
+    view,
+    labels: labels ?? state.labels,
+    clockOffset: now - performance.now() / 1000,
+    isOnline: true,
+    hasUnreadChat:
+      state.hasUnreadChat || news.some((line) => line.tone === "chat" && !line.is_past),
+  });
+}
+
+/** @param {string} text */
+function toast(text) {
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => change({ toast: "" }), TOAST_MS);
+  change({ toast: text });
+}
+
+/**
+ * Opens and closes the chat here, and sends everything else.
+ * @param {FromPage} intent
+ */
+function act(intent) {
+  const id = intent.type === "act" && intent.id;
+  if (id === "chat") change({ isChatOpen: true, hasUnreadChat: false });
+  else if (id === "cancel" && state.isChatOpen && !state.view?.dialog)
+    change({ isChatOpen: false });
+  else socket.send(intent);
+}
+
+/** @param {SubmitEvent} event */
+function submit(event) {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const { value: text } = /** @type {HTMLInputElement} */ (find("input", form));
+  if (form.dataset.intent === "submit") {
+    socket.send({ type: "submit", text });
+  } else if (text.trim() && socket.send({ type: "chat", text })) {
+    change({ isChatOpen: false });
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  allowSound();
+  const { view } = state;
+  const isCovered = Boolean(view?.dialog) || state.isChatOpen;
+  const intent = view && intentOfKey(event, view, isCovered, paints.sightAt(event).reaction);
+  const isHeld = event.repeat && !event.code.startsWith("Arrow");
+  if (intent || (isHeld && event.target instanceof HTMLButtonElement)) event.preventDefault();
+  if (intent && !isHeld) act(intent);
+}
+
+/** @param {MouseEvent} event */
+function click({ target }) {
+  allowSound();
+  if (state.isTelevision) document.documentElement.requestFullscreen?.().catch(() => {});
+  const text = target instanceof Element && target.closest("[data-copy]")?.previousElementSibling;
+  if (!text) return;
+  // A page on plain HTTP has no clipboard API.
+  getSelection()?.selectAllChildren(text);
+  if (document.execCommand("copy")) toast(state.labels.copied);
+}
+
+/** Safari leaves the page as tall as it was under its keyboard, so the visible part is measured. */
+function resize() {
+  const { style } = document.documentElement;
+  const visible = visualViewport?.scale === 1 ? visualViewport : null;
+  style.setProperty("--visible-height", visible && `${visible.height}px`);
+  style.setProperty("--visible-top", visible && `${visible.offsetTop}px`);
+  change({ layout: layoutFor() });
+}
+
+addEventListener("submit", submit);
+addEventListener("keydown", press);
+addEventListener("click", click);
+addEventListener("resize", resize);
+visualViewport?.addEventListener("resize", resize);
+visualViewport?.addEventListener("scroll", resize);
+document.addEventListener("visibilitychange", () => change());
+setInterval(() => state.view?.clock && change(), CLOCK_TICK_MS);
+resize();
+if (!notice) socket.start();

@@ -1,0 +1,354 @@
+// Written by `python -m scripts.page_types`. Do not edit.
+export interface Act {
+  type: "act";
+  id: string;
+}
+export interface Action {
+  id: string;
+  label: string;
+  value: string;
+  detail: string;
+  is_primary: boolean;
+  is_changed: boolean;
+}
+export interface Aim {
+  type: "aim";
+  verb: "add" | "give" | "look" | "replace" | "snap" | "swap";
+  cards: Array<[number, number]>;
+}
+export interface AnswerSnap {
+  type: "answer_snap";
+  seq: number;
+}
+export interface AskSnap {
+  type: "ask_snap";
+  seq: number;
+  reaction: number;
+}
+export interface BarChart {
+  type: "barchart";
+  title: string;
+  labels: Array<string>;
+  values: Array<number>;
+  good_up_to: number;
+  descriptions: Array<string>;
+}
+export type Block = BarChart | Choices | Copyable | Grid | Heading | HintCard | Paragraph | Podium | QrCode | Tiles;
+export interface CardView {
+  slot: number;
+  name: string;
+  is_gap: boolean;
+  awaits_give: boolean;
+  face: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle" | null;
+  points: null | number;
+  aid: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle" | null;
+  is_target: boolean;
+  is_chosen: boolean;
+  mark: Mark | null;
+  turns_at: null | number;
+}
+export interface Chat {
+  type: "chat";
+  text: string;
+}
+export interface Choices {
+  type: "choices";
+  entries: Array<Action>;
+}
+export interface ChooseSeat {
+  type: "choose_seat";
+  seat: number;
+}
+export interface ChooseSlot {
+  type: "choose_slot";
+  slot: number;
+  reaction?: null | number;
+}
+export interface Copyable {
+  type: "copyable";
+  label: string;
+  text: string;
+}
+export interface Cue {
+  id: number;
+  kind: "knock" | "miss" | "snap" | "turn" | "win";
+}
+export interface Dialog {
+  name: string;
+  serial: number;
+  title: string;
+  blocks: Array<BarChart | Choices | Copyable | Grid | Heading | HintCard | Paragraph | Podium | QrCode | Tiles>;
+  cancel_label: string;
+  field: TextField | null;
+  submit_label: string;
+  error: string;
+}
+export interface Farewell {
+  type: "farewell";
+  text: string;
+}
+export interface Flight {
+  id: number;
+  source: "deck" | "drawn" | "pile" | [number, number];
+  target: "deck" | "drawn" | "pile" | [number, number];
+  face: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle" | null;
+  span: Span;
+}
+export type FromPage = Act | Aim | AnswerSnap | Chat | ChooseSeat | ChooseSlot | Heartbeat | MoveCursor | Painted | Seek | SnapCard | Submit | TapCard;
+export interface Grid {
+  type: "grid";
+  columns: Array<string>;
+  rows: Array<GridRow>;
+  numeric_from: null | number;
+}
+export interface GridRow {
+  cells: Array<string>;
+  tone: "bad" | "chat" | "faint" | "good" | "plain" | "strong";
+  action: null | string;
+}
+export interface Heading {
+  type: "heading";
+  text: string;
+}
+export interface Heartbeat {
+  type: "heartbeat";
+}
+export interface Hint {
+  faces: Array<"0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle">;
+  names: string;
+  text: string;
+}
+export interface HintCard {
+  type: "hintcard";
+  hints: Array<Hint>;
+  marks: Array<[string, string]>;
+  about_marks: string;
+}
+export interface Labels {
+  title: string;
+  connecting: string;
+  reconnecting: string;
+  open_again: string;
+  needs_scripts: string;
+  log: string;
+  chat: string;
+  message: string;
+  send: string;
+  close: string;
+  copy: string;
+  copied: string;
+  scores: string;
+  scan_to_play: string;
+  seconds_left: string;
+}
+export interface Line {
+  text: string;
+  tone: "bad" | "chat" | "faint" | "good" | "plain" | "strong";
+}
+export interface LobbySeat {
+  seat: number;
+  name: string;
+  is_me: boolean;
+  notes: Array<string>;
+}
+export interface LobbyView {
+  type: "lobbyview";
+  seats_title: string;
+  seats: Array<LobbySeat>;
+  free_seats: number;
+  free_seat_label: string;
+  options_title: string;
+  options: Array<Action>;
+  may_edit: boolean;
+  hints: HintCard;
+  remarks: Array<Line>;
+  invitations: Array<Copyable>;
+  phones: QrCode | null;
+}
+export interface LogEntry {
+  id: number;
+  text: string;
+  tone: "bad" | "chat" | "faint" | "good" | "plain" | "strong";
+  is_minor: boolean;
+  is_past: boolean;
+}
+export interface Mark {
+  kind: "added" | "given" | "looked" | "replaced" | "right" | "swapped" | "wrong";
+  by: number;
+  text: string;
+  is_faded: boolean;
+  is_on_mine: boolean;
+}
+export interface MoveCursor {
+  type: "move_cursor";
+  direction: "down" | "left" | "right" | "up";
+}
+export interface Page {
+  type: "page";
+  name: string;
+  blocks: Array<BarChart | Choices | Copyable | Grid | Heading | HintCard | Paragraph | Podium | QrCode | Tiles>;
+  has_logo: boolean;
+  confetti: Span | null;
+}
+export interface Painted {
+  type: "painted";
+  seq: number;
+}
+export interface Paragraph {
+  type: "paragraph";
+  text: string;
+  tone: "bad" | "chat" | "faint" | "good" | "plain" | "strong";
+  is_bullet: boolean;
+}
+export interface PileView {
+  caption: string;
+  name: string;
+  count: number;
+  face: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle" | null;
+  points: null | number;
+  action: null | string;
+}
+export interface Podium {
+  type: "podium";
+  places: Array<PodiumPlace>;
+}
+export interface PodiumPlace {
+  rank: number;
+  seat: number;
+  name: string;
+  total: string;
+  is_me: boolean;
+}
+export interface Preferences {
+  theme: "dark" | "light";
+  animation: boolean;
+  sound: boolean;
+  ascii: boolean;
+  keyboard: null | string;
+}
+export interface QrCode {
+  type: "qrcode";
+  url: string;
+  caption: string;
+}
+export interface ReviewTimeline {
+  step: number;
+  steps: number;
+  title: string;
+  chances: Array<number>;
+  remarks: Array<[number, "bad" | "chat" | "faint" | "good" | "plain" | "strong"]>;
+  summary: string;
+}
+export interface SeatPanel {
+  seat: number;
+  name: string;
+  cards: Array<CardView>;
+  is_me: boolean;
+  is_active: boolean;
+  is_winner: boolean;
+  is_target: boolean;
+  has_knocked: boolean;
+  tally: string;
+  status: Line;
+  is_status_news: boolean;
+  notes: Array<string>;
+}
+export interface Seek {
+  type: "seek";
+  step: number;
+}
+export interface SnapCard {
+  type: "snap_card";
+  card: [number, number];
+  seen?: null | number;
+  reaction?: null | number;
+}
+export interface Span {
+  start: number;
+  end: number;
+}
+export interface Submit {
+  type: "submit";
+  text: string;
+}
+export interface TableView {
+  type: "tableview";
+  seats: Array<SeatPanel>;
+  near_seat: number;
+  deck: PileView;
+  pile: PileView;
+  drawn: PileView;
+  hints: HintCard;
+  discard_seq: number;
+  verb: "add" | "give" | "look" | "replace" | "snap" | "swap" | null;
+  verb_label: string;
+  tap_snaps: boolean;
+  awaits_slot: boolean;
+  remarks: Array<Line>;
+  is_decided: boolean;
+  badge: Line | null;
+  lesson_title: string;
+  lesson: Array<Line>;
+  flights: Array<Flight>;
+  confetti: Span | null;
+  timeline: ReviewTimeline | null;
+}
+export interface TapCard {
+  type: "tap_card";
+  card: [number, number];
+  snaps: boolean;
+  seen?: null | number;
+  reaction?: null | number;
+}
+export interface TextField {
+  value: string;
+  max_length: number;
+  kind: "number" | "password" | "text";
+}
+export interface Tile {
+  label: string;
+  figure: string;
+  detail: string;
+}
+export interface Tiles {
+  type: "tiles";
+  tiles: Array<Tile>;
+}
+export type ToPage = AskSnap | Farewell | Heartbeat | ViewUpdate | Welcome;
+export interface TurnClock {
+  seat: number;
+  is_mine: boolean;
+  ends_at: number;
+  limit: number;
+}
+export interface View {
+  language: "en" | "uk";
+  title: Array<string>;
+  body: LobbyView | Page | TableView;
+  prompt: Line;
+  actions: Array<Action>;
+  toolbar: Array<Action>;
+  more: Array<Action>;
+  dialog: Dialog | null;
+  clock: TurnClock | null;
+  log: Array<LogEntry>;
+  alert: LogEntry | null;
+  cues: Array<Cue>;
+  preferences: Preferences;
+  seq: number;
+  is_waiting: boolean;
+}
+export interface ViewUpdate {
+  type: "view_update";
+  now: number;
+  view: object;
+  body?: object;
+  log_dropped?: number;
+  log_added?: Array<LogEntry>;
+  labels?: Labels | null;
+}
+export interface Welcome {
+  type: "welcome";
+  build: string;
+  page_url: string;
+}
