@@ -2,9 +2,9 @@
 
 from mensh_client.connect.server_info import ServerInfo
 from mensh_client.session.events import Contact, ContactChanged
-from mensh_protocol.wire.messages import PULSE
+from mensh_protocol.wire.messages import MAX_QUIET
 
-SILENCE = 2 * PULSE + 0.3
+SILENCE = MAX_QUIET + 0.3
 """Seconds without a batch after which the client asks what it has missed."""
 LOST_AFTER = SILENCE + 1.2
 LONG_WAIT_AFTER = 45.0

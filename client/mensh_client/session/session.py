@@ -209,6 +209,9 @@ class Session:
         if (pending := self._commands.to_send(self._sequencer.seq, now)) and pending.number:
             stamp = self._writer.stamp()
             self._writer.send(msg.Command(*stamp, pending.number, pending.move, pending.reaction))
+            # A server that asks no snap questions needs the round trip that heartbeats measure.
+            if capabilities.SNAP_QUESTIONS in self._writer.server_features:
+                self._echo_at = now + msg.HEARTBEAT
 
     def _send_snap_answers(self) -> None:
         # An answer must not overtake a snap that is queued or may have been lost.
@@ -367,7 +370,8 @@ class Session:
             self._commands.retry.restart(now)
         if now >= self._echo_at or self._echoes < FIRST_ECHOES:
             self._send_heartbeat(echo=batch.at)
-            self._echo_at, self._echoes = now + msg.HEARTBEAT, self._echoes + 1
+            self._echo_at = now + msg.HEARTBEAT
+            self._echoes += 1
 
     def _report(self, happened: ev.Happened) -> None:
         checked = self._verifier.observe(happened, self._is_live)

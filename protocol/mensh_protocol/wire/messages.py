@@ -13,10 +13,10 @@ from mensh_protocol.game.moves import Hex32, Password, Reason, Seq, snake_case
 from mensh_protocol.game.text import require_safe
 from mensh_protocol.wire.standings import Name, RatingChange, StandingsRequest, StandingsResult
 
-PULSE = 1.0
-"""A quiet table publishes an empty batch at least every two of these, in seconds."""
+MAX_QUIET = 2.0
+"""A table publishes a batch, an empty one if need be, within this many seconds of its last."""
 HEARTBEAT = 3.0
-"""A client answers the first batch that comes this many seconds after its last heartbeat."""
+"""A client that has been silent for this many seconds answers the next batch."""
 MAX_REVEALED = 16
 """Seeds in a `Join`."""
 

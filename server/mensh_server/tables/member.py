@@ -11,7 +11,7 @@ from mensh_protocol.game.table import PublicTable
 from mensh_protocol.wire.crypto import Channel, Identity, id_of
 from mensh_protocol.wire.messages import PrivateCard, Ticket
 from mensh_server.tables.limits import CATCH_UPS, CHAT, MOVES, REPEATS, TokenBucket
-from mensh_server.tables.saved import SavedMember, Settled
+from mensh_server.tables.saved import Entry, SavedMember, Settled
 
 ROUND_TRIPS_KEPT = 3
 LONGEST_ROUND_TRIP = 2.0
@@ -75,6 +75,14 @@ class Member:
         member.last_look = member.run_began_at = seq
         member.agrees_until = seq if saved.agrees_until is None else min(seq, saved.agrees_until)
         return member
+
+    def replay(self, entry: Entry, is_play: bool, is_after_roster: bool) -> None:
+        """Bring a restored member up to date with one entry of the journal."""
+        if is_play and self.id in entry.settled:
+            self.last_move = entry.last
+        if is_after_roster:
+            self.settled = entry.settled.get(self.id, self.settled)
+            self.shown = entry.shown.get(self.id, self.shown)
 
     def saved(self) -> SavedMember:
         return SavedMember(

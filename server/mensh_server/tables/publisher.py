@@ -6,13 +6,15 @@ from typing import Any
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.dealer import Record
 from mensh_protocol.wire import codec, topics
-from mensh_protocol.wire.messages import PULSE, Answer, Batch, ServerMessage, Update
+from mensh_protocol.wire.messages import Answer, Batch, ServerMessage, Update
 from mensh_server.play.table import Table
 from mensh_server.tables.access import AccessControl
 from mensh_server.tables.member import Member
 from mensh_server.tables.outbox import Outbox
 from mensh_server.tables.saved import Settled
 
+PULSE_AFTER = 1.45
+"""Well within `MAX_QUIET`, so that a pulse on a slow link is not taken for silence."""
 PAGE_EVENTS = 250
 PAGE_BYTES = codec.MAX_SERVER_MESSAGE * 3 // 4
 
@@ -29,7 +31,8 @@ class EventPublisher:
         self._access = access
         self._outbox = outbox
         self._at = 0
-        self._published_at = float("-inf")
+        self.pulse_at = float("-inf")
+        """When the table will have been quiet for too long."""
         self._last_key: bytes | None = None
 
     def publish(
@@ -56,9 +59,8 @@ class EventPublisher:
         self._broadcast(batch, now)
 
     def pulse(self, now: float) -> None:
-        """Publish an empty batch if the table has been quiet."""
-        if now - self._published_at >= PULSE * 0.9:
-            self._broadcast(self._batch(self._table.public.seq + 1, [], now, {}), now)
+        """Publish an empty batch, which shows that the server is there and how far it is."""
+        self._broadcast(self._batch(self._table.public.seq + 1, [], now, {}), now)
 
     def answer(self, member: Member, wait: float = 0.0) -> None:
         """Tell a member what became of their last settled command."""
@@ -83,7 +85,7 @@ class EventPublisher:
 
     def _broadcast(self, batch: Batch, now: float) -> None:
         self._outbox.broadcast(self._topics[self._outbox.escapes_dots], batch, self._access.key)
-        self._published_at = now
+        self.pulse_at = now + PULSE_AFTER
 
     def _update(
         self, member: Member, batch: Batch, records: list[Record], afresh: bool = False

@@ -60,6 +60,8 @@ class Entry(Struct, frozen=True, gc=False, omit_defaults=True):
     seed: bytes
     held: Discard | Replace | None = None
     settled: dict[str, Settled] = {}
+    shown: dict[str, int] = {}
+    """`SavedMember.shown`, for those who have confirmed a look since the last entry."""
 
     def events_from(self, seq: int) -> list[PublicEvent]:
         """Return the events from that `seq` on. Raises InvalidMessage if they are damaged."""

@@ -23,12 +23,14 @@ from mensh_server.tables.log_lines import RepeatedWarning, log_lines
 from mensh_server.tables.member import Member
 from mensh_server.tables.outbox import Outbox
 from mensh_server.tables.presence import PresenceTracker
-from mensh_server.tables.publisher import EventPublisher, events_of
+from mensh_server.tables.publisher import PULSE_AFTER, EventPublisher, events_of
 from mensh_server.tables.results import ResultRecorder
 from mensh_server.tables.saved import Entry, Roster, Settled
 
 GRACE = 3.0
 """Seconds added to every clock after an outage, for the players to reconnect."""
+UPKEEP_STEP = 0.05
+"""Pulses and checks on presence wait for a multiple of this, so one timer serves many tables."""
 
 _ROSTER_EVENTS = frozenset({ev.Players, ev.PresenceChanged, ev.Locked, ev.Spectators})
 _ENDLESS_MOVES = (mv.Say, mv.Pause, mv.SetPassword)
@@ -60,7 +62,8 @@ class TableSession:
         self._results = ResultRecorder(table_id)
         self._wrong_passwords = RepeatedWarning(outbox)
         self._slow_downs = RepeatedWarning(outbox)
-        self._presence_check_at = 0.0
+        self._upkeep_at = 0.0
+        self._unsaved_looks: dict[str, int] = {}
         self._restored_to = 0
         self._restored_deal: str | None = None
         self._follows_called_off_deal = False
@@ -68,7 +71,7 @@ class TableSession:
     @property
     def deadline(self) -> float:
         due = self.table.deadline
-        return self._presence_check_at if due is None else min(due, self._presence_check_at)
+        return self._upkeep_at if due is None else min(due, self._upkeep_at)
 
     @property
     def info(self) -> msg.TableInfo:
@@ -93,11 +96,9 @@ class TableSession:
             self.table.restore(first, events, entry.seed, entry.held)
             for event in events:
                 self._results.observe(event)
-            for player in entry.settled.keys() & self.members.keys():
-                if any(isinstance(event, ev.RoundEvent) for event in events):
-                    self.members[player].last_move = entry.last
-                if entry.last > roster.seq:
-                    self.members[player].settled = entry.settled[player]
+            is_play = any(isinstance(event, ev.RoundEvent) for event in events)
+            for member in self.members.values():
+                member.replay(entry, is_play, is_after_roster=entry.last > roster.seq)
         self._restored_to, self._restored_deal = self.table.public.seq, self._commitment
         self._presence.list_spectators()
         self.table.resume(now, now, GRACE)
@@ -171,15 +172,17 @@ class TableSession:
         self._settle(now, roster_changed=True)
 
     def tick(self, now: float) -> None:
-        if now < self._presence_check_at:
+        if now < self._upkeep_at:
             self.table.tick(now)
             self._settle(now)
             return
-        self._presence_check_at = now + msg.PULSE
-        if self._presence.check_silence(now):
+        is_quiet = now >= self._publisher.pulse_at
+        if self._presence.check_silence(now) or (is_quiet and self._unsaved_looks):
             self._settle(now, roster_changed=True)
-        if self.table.attended:
+        if is_quiet and self.table.attended:
             self._publisher.pulse(now)
+        due = self._publisher.pulse_at if self.table.attended else now + PULSE_AFTER
+        self._upkeep_at = (due // UPKEEP_STEP + 1) * UPKEEP_STEP
 
     def resume(self, since: float, now: float) -> None:
         """The broker was gone from `since` until now. That time counts against nobody."""
@@ -225,7 +228,8 @@ class TableSession:
             self._presence.update_link(member)
         shown = beat.seen if beat.displayed is None else beat.displayed
         if member.confirm(min(shown, self.table.public.seq)):
-            self._save_roster()
+            # It is saved with the next events, which spares a commit.
+            self._unsaved_looks[member.id] = member.shown
         limit = member.repeats if beat.seen == member.caught_up_from else member.catch_ups
         if beat.behind and limit.take(now):
             member.caught_up_from = beat.seen
@@ -324,13 +328,15 @@ class TableSession:
     def _save_events(self, outcome: Outcome, settled: dict[str, Settled]) -> None:
         records, outbox = outcome.records, self._outbox
         first, last, events = records[0].seq, records[-1].seq, Raw(codec.pack(events_of(records)))
-        outbox.save(Entry(self.id, first, last, events, outcome.seed, outcome.held, settled))
+        looks, self._unsaved_looks = self._unsaved_looks, {}
+        outbox.save(Entry(self.id, first, last, events, outcome.seed, outcome.held, settled, looks))
         for record in records:
             if result := self._results.observe(record.event):
                 outbox.save(result)
         outbox.outgoing.notes += log_lines(self.name, records, self.table.public)
 
     def _save_roster(self) -> None:
+        self._unsaved_looks.clear()
         members = tuple(member.saved() for member in self.members.values())
         oldest, seq = self.table.history.oldest, self.table.public.seq
         self._outbox.save(Roster(self.id, self.name, oldest, seq, self.access.lock, members))

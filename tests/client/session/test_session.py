@@ -79,7 +79,7 @@ def test_a_suspended_player_is_not_waited_for_and_is_away_until_they_resume():
     phone.act(lambda session: session.suspend())
     world.wait(0.3), olena.send(SNAP)
     assert world.until(lambda: olena.events(ev.Snapped)) < 0.005
-    world.wait(25)
+    world.wait(30)
     assert phone.is_in_step and phone.table.room.seats[1].presence == "away"
     phone.act(lambda session: session.resume(world.now))
     assert world.until(lambda: olena.table.room.seats[1].presence == "here") < 0.01
