@@ -18,7 +18,7 @@ class _Countdown:
     has_run_out: bool = False
 
     @property
-    def rings_at(self) -> float | None:
+    def ends_at(self) -> float | None:
         return None if self.running_since is None else self.running_since + self.left
 
     def run(self, running: bool, now: float) -> None:
@@ -33,23 +33,23 @@ class TurnClocks:
     def __init__(self) -> None:
         self._clocks: dict[tuple[str, int, int], _Countdown] = {}
 
-    def running(self) -> list[_Countdown]:
+    def _running(self) -> list[_Countdown]:
         return [clock for clock in self._clocks.values() if clock.running_since is not None]
 
     @property
     def runs_out_at(self) -> float | None:
         """When the first of the running clocks runs out."""
-        return min((clock.rings_at or 0.0 for clock in self.running()), default=None)
+        return min((clock.ends_at or 0.0 for clock in self._running()), default=None)
 
     def seconds_left(self, now: float) -> dict[int, float]:
-        return {clock.seat: max(0.0, (clock.rings_at or now) - now) for clock in self.running()}
+        return {clock.seat: max(0.0, (clock.ends_at or now) - now) for clock in self._running()}
 
     def run_out(self) -> tuple[int, bool]:
         """Returns the seat whose time is up, and whether that is new.
 
         A turn has several moves, so its clock runs out once for each.
         """
-        clock = min(self.running(), key=lambda clock: clock.rings_at or 0.0)
+        clock = min(self._running(), key=lambda clock: clock.ends_at or 0.0)
         is_new, clock.has_run_out = not clock.has_run_out, True
         return clock.seat, is_new
 

@@ -22,9 +22,6 @@ class Seating:
     def _room(self) -> Room:
         return self._dealer.table.room
 
-    def has_name(self, name: str) -> bool:
-        return self._room.has_name(name)
-
     def open(self, room: Room) -> None:
         room = _without_gone(replace(room, commitment=None, paused=False))
         if room.seats:

@@ -23,11 +23,6 @@ CLOSE_RACE = 1.0
 """A lost race is announced if it was lost by less than this many seconds."""
 
 
-def allowance(round_trip: float) -> float:
-    """How long a grab may have been on its way over a link that does not stall."""
-    return min(round_trip + JITTER, MAX_ALLOWANCE)
-
-
 class SnapQuestion(NamedTuple):
     """Asks a player to confirm that they made no snap within `reaction` seconds of a discard."""
 
@@ -48,6 +43,7 @@ class Grab(NamedTuple):
 @dataclass(slots=True)
 class _Link:
     allowance: float = 0.0
+    """How long a grab may have been on its way if the link did not stall."""
     answers_questions: bool = False
     is_silent: bool = False
     """It let a question time out. Nobody waits for it again until it has answered one."""
@@ -85,9 +81,10 @@ class SnapArbiter:
         """The grabs that have no verdict yet, the quickest first."""
         return self._race.waiting
 
-    def set_link(self, player: str, allowed: float, answers_questions: bool) -> None:
+    def set_link(self, player: str, round_trip: float, answers_questions: bool) -> None:
         link = self._links.setdefault(player, _Link())
-        link.allowance, link.answers_questions = allowed, answers_questions
+        link.allowance = min(round_trip + JITTER, MAX_ALLOWANCE)
+        link.answers_questions = answers_questions
 
     def drop_link(self, player: str) -> None:
         self._links.pop(player, None)

@@ -1,10 +1,9 @@
 """One table: moves and time go in, events and the next deadline come out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any
 
 from mensh_bots.bot import BotFactory
 from mensh_bots.levels import make_bot
@@ -21,7 +20,7 @@ from mensh_server.play.deal import DealScheduler
 from mensh_server.play.history import EventHistory
 from mensh_server.play.referee import Referee
 from mensh_server.play.seating import Seating
-from mensh_server.play.snap_arbiter import SnapArbiter, SnapQuestion, allowance
+from mensh_server.play.snap_arbiter import SnapArbiter, SnapQuestion
 
 TIMEOUTS_TO_STAND_IN = 2
 
@@ -38,9 +37,6 @@ class Outcome:
     seed: bytes
     held: mv.Discard | mv.Replace | None
     """With `seed`, the hidden state that `Table.restore` needs beside the events."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.records, self.answers))
 
 
 class Table:
@@ -65,13 +61,12 @@ class Table:
         """Set it to False while nobody is there, and the game stands still."""
         self.deadline: float | None = None
         """When to call `tick`, as of the last `settle`."""
-        self.allowances: dict[str, float] = {}
         self._rng = rng
-        self.seating = Seating(self.dealer)
-        self.clocks = TurnClocks()
+        self._seating = Seating(self.dealer)
+        self._clocks = TurnClocks()
         self._arbiter = SnapArbiter(self.public)
-        self.referee = Referee(self.dealer, self._arbiter, pace, self._answer_seat)
-        self._bots = BotDriver(bots, self.referee, rng, pace)
+        self._referee = Referee(self.dealer, self._arbiter, pace, self._answer_seat)
+        self._bots = BotDriver(bots, self._referee, rng, pace)
         self._deals = DealScheduler(self.dealer, rng)
         self._next_action: Callable[[float], None] | None = None
         self._timeouts: Counter[str] = Counter()
@@ -79,38 +74,38 @@ class Table:
 
     def open(self, room: Room) -> None:
         """Begin a new table between rounds, with the options, seats and scores of this room."""
-        self.seating.open(room)
+        self._seating.open(room)
 
     def sit(self, player: str, name: str) -> None:
         """Give a person the next seat. In mid-round it has no cards until the next deal."""
-        self.seating.sit(player, name)
+        self._seating.sit(player, name)
 
     def add_bot(self, level: Level) -> None:
-        self.seating.add_bot(level)
+        self._seating.add_bot(level)
 
     def rename(self, player: str, name: str) -> None:
         if (seat := self.public.room.seat_of(player)) is not None:
-            self.seating.rename(seat, name)
+            self._seating.rename(seat, name)
 
     def set_presence(self, player: str, presence: Presence) -> None:
         if (seat := self.public.room.seat_of(player)) is not None:
             del self._timeouts[player]
-            self.seating.set_presence(seat, presence)
+            self._seating.set_presence(seat, presence)
 
     def set_spectators(self, names_by_id: Mapping[str, str]) -> None:
-        self.seating.set_spectators(names_by_id)
+        self._seating.set_spectators(names_by_id)
 
     def pass_host_on(self) -> None:
         """Make the next person who is present the host, if there is one."""
-        self.seating.pass_host_on()
+        self._seating.pass_host_on()
 
     def new_checkpoint(self) -> None:
         """Between rounds, announce the room again, so that older events can be dropped."""
-        self.seating.announce_again()
+        self._seating.announce_again()
 
     def set_link(self, player: str, round_trip: float, answers_questions: bool) -> None:
         """Say how slow a player's link is, and whether their client answers a `SnapQuestion`."""
-        self._arbiter.set_link(player, allowance(round_trip), answers_questions)
+        self._arbiter.set_link(player, round_trip, answers_questions)
 
     def drop_link(self, player: str) -> None:
         self._arbiter.drop_link(player)
@@ -122,15 +117,6 @@ class Table:
     def start(self, now: float) -> None:
         """Commit to a seed. The deal follows when everyone has added their salt."""
         self._deals.commit(now)
-
-    def play(self, seat: int, move: mv.Move, now: float, reaction: float | None = None) -> None:
-        self.handle(self.public.room.seats[seat].id, move, now, reaction)
-
-    def answer(self, player: str, refusal: mv.Reason | None) -> None:
-        self._answers[player] = refusal
-
-    def come_back(self, now: float, grace: float) -> None:
-        self.resume(now, now, grace)
 
     def handle(self, player: str, move: mv.Move, now: float, reaction: float | None = None) -> None:
         """Take a move from a player or a spectator. Its answer comes in this or a later outcome.
@@ -148,7 +134,7 @@ class Table:
         if not isinstance(move, mv.Salt | mv.Pass | mv.Leave):
             self.set_presence(player, "here")
         if isinstance(move, mv.RoundMove):
-            self.referee.play(seat, move, now, reaction)
+            self._referee.play(seat, move, now, reaction)
             return
         self._answers[player] = refusal = judge(self.public, seat, move)
         if refusal is None:
@@ -172,15 +158,15 @@ class Table:
         if records and isinstance(records[-1].event, ev.Ended):
             self._finish_round()
             records += self._take_records()
-        self.clocks.follow(self.public, now, stopped=not self.attended)
+        self._clocks.follow(self.public, now, stopped=not self.attended)
         self._schedule(now)
         answers, self._answers = self._answers, {}
         questions = self._arbiter.take_questions()
-        return Outcome(records, answers, questions, self.dealer.seed, self.referee.held)
+        return Outcome(records, answers, questions, self.dealer.seed, self._referee.held)
 
     def clocks_left(self, now: float) -> dict[int, float]:
         """For each seat whose clock is running, the seconds that it has left."""
-        return self.clocks.seconds_left(now)
+        return self._clocks.seconds_left(now)
 
     def restore(
         self,
@@ -190,7 +176,7 @@ class Table:
         held: mv.Discard | mv.Replace | None,
     ) -> None:
         """Replay one saved outcome after a restart. Call `resume` after the last."""
-        self.dealer.seed, self.referee.held = seed, held
+        self.dealer.seed, self._referee.held = seed, held
         self.public.seq = first_seq - 1
         for event in events:
             self.dealer.announce(event)
@@ -198,14 +184,16 @@ class Table:
 
     def resume(self, since: float, now: float, grace: float) -> None:
         """Go on after an outage that began at `since`. Each clock gets `grace` more seconds."""
-        self.clocks.follow(self.public, since, stopped=True)
-        self.clocks.follow(self.public, now, stopped=not self.attended)
-        self.clocks.grant(grace)
-        self.referee.reopen_window(now)
+        self._clocks.follow(self.public, since, stopped=True)
+        self._clocks.follow(self.public, now, stopped=not self.attended)
+        self._clocks.grant(grace)
+        self._referee.reopen_window(now)
         self._deals.resume(now)
 
     def _say(self, player: str, seat: int | None, text: str) -> mv.Reason | None:
-        name = self.seating.spectators.get(player) if seat is None else self.public.room.names[seat]
+        name = (
+            self._seating.spectators.get(player) if seat is None else self.public.room.names[seat]
+        )
         if not text:
             return "bad_message"
         if name is None:
@@ -221,17 +209,17 @@ class Table:
             case mv.Salt():
                 self._deals.add_salt(self.public.room.seats[seat].id, move)
             case mv.AddBot(level):
-                self.seating.add_bot(level)
+                self._seating.add_bot(level)
             case mv.Remove(other):
-                self.seating.set_presence(other, "removed")
+                self._seating.set_presence(other, "removed")
             case mv.RemoveSpectator(name):
-                self.seating.remove_spectator(name)
+                self._seating.remove_spectator(name)
             case mv.Leave():
-                self.seating.set_presence(seat, "left")
+                self._seating.set_presence(seat, "left")
             case mv.SetReady(ready):
-                self.seating.set_ready(seat, ready)
+                self._seating.set_ready(seat, ready)
             case mv.ContinueMatch(sheet):
-                self.seating.continue_match(sheet)
+                self._seating.continue_match(sheet)
             case mv.SetOptions(options):
                 self.dealer.announce(ev.OptionsChanged(options))
             case mv.SetHandicap(other, memory_aid, head_start_ms):
@@ -240,37 +228,35 @@ class Table:
                 self.dealer.announce(ev.Locked(bool(password)))
             case mv.Pause() | mv.Resume():
                 self.dealer.announce(ev.Paused(isinstance(move, mv.Pause)))
-                self.referee.reopen_window(now)
+                self._referee.reopen_window(now)
 
     def _finish_round(self) -> None:
         room = self.public.room
         if room.match_is_over:
             self.dealer.announce(ev.MatchEnded(room.totals, room.match_winners, room.match_played))
-        self.seating.free_gone_seats()
+        self._seating.free_gone_seats()
 
     def _schedule(self, now: float) -> None:
         self.deadline = self._next_action = None
-        for player, allowed in self.allowances.items():
-            self._arbiter.set_link(player, allowed, False)
         if not self.attended:
             return
         # On a tie the earlier entry goes first.
         for due, action in (
             (self._bots.schedule(), self._bots.act),
-            (self.referee.schedule(now), self.referee.act),
-            (None if self.referee.is_judging else self.clocks.runs_out_at, self._time_out),
+            (self._referee.schedule(now), self._referee.act),
+            (None if self._referee.is_judging else self._clocks.runs_out_at, self._time_out),
             (self._deals.schedule(now), self._deals.act),
         ):
             if due is not None and (self.deadline is None or due < self.deadline):
                 self.deadline, self._next_action = due, action
 
     def _time_out(self, now: float) -> None:
-        seat, is_first = self.clocks.run_out()
+        seat, is_first = self._clocks.run_out()
         player = self.public.room.seats[seat].id
         if is_first:
             self._timeouts[player] += 1
             self.dealer.announce(ev.TimedOut(seat))
-        self.referee.play(seat, mildest_move(self.public, seat, self._rng), now, None)
+        self._referee.play(seat, mildest_move(self.public, seat, self._rng), now, None)
         self._answers.pop(player, None)
         if self._timeouts[player] >= TIMEOUTS_TO_STAND_IN:
             self.set_presence(player, "idle")

@@ -11,8 +11,7 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.cards import unshuffled
 from mensh_protocol.game.dealer import Dealer
-from mensh_protocol.game.json_lines import event_line, happened_lines
-from mensh_protocol.game.json_lines import Prompter
+from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines
 from mensh_protocol.game.legal import owes_move
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.table import PublicTable

@@ -1,4 +1,4 @@
-"""The least reaction time wins, not the shortest cable."""
+"""Races between clients of the first release, which are allowed their round trip."""
 
 import pytest
 from pytest import approx
@@ -6,6 +6,7 @@ from pytest import approx
 from mensh_protocol.game import events as ev
 from tests.pictures import discard, draw, snap
 from tests.simulation.scenes import dealt
+from tests.simulation.world import RELEASED
 
 FAR = 0.076
 """One way: 150 ms more round trip than the others have."""
@@ -14,13 +15,13 @@ FAR = 0.076
 def race(near, far, far_claims=None, delay=FAR):
     """Both grab Olena's 3, each so long after seeing the discard. Returns who got it."""
     world, olena, taras, iryna = dealt(
-        "3 7 ■ 1", "2 0 9 ●", "2 2 2 2", deck="3", delays=[0.001, 0.001, delay]
+        "3 7 ■ 1", "2 0 9 ●", "2 2 2 2", deck="3", delays=[0.001, 0.001, delay], features=RELEASED
     )
     for player, reaction, claim in [(taras, near, near), (iryna, far, far_claims or far)]:
 
-        def grab(news, player=player, reaction=reaction, claim=claim):
-            if isinstance(news, ev.Happened) and isinstance(news.event, ev.Discarded):
-                world.at(world.now + reaction, player.send, snap(0, 0, news.seq), claim)
+        def grab(event, player=player, reaction=reaction, claim=claim):
+            if isinstance(event, ev.Happened) and isinstance(event.event, ev.Discarded):
+                world.at(world.now + reaction, player.send, snap(0, 0, event.seq), claim)
 
         player.on_event = grab
     olena.play(draw), olena.play(discard)
@@ -58,7 +59,7 @@ def test_the_allowance_stops_at_300_ms():
 
 
 def test_on_fast_links_the_verdict_waits_about_30_ms():
-    world, olena, taras = dealt("3 7 ■ 1", "3 0 9 ●", deck="3")
+    world, olena, taras = dealt("3 7 ■ 1", "3 0 9 ●", deck="3", features=RELEASED)
     olena.play(draw), olena.play(discard)
     world.wait(0.5)
     began = world.now

@@ -1,1 +1,0 @@
-from mensh_server.play.snap_arbiter import allowance as allowance
