@@ -73,7 +73,7 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
     if isinstance(move, mv.Snap):
         allowed = bare(move) in snaps(table, seat)
     elif isinstance(move, mv.RoundMove):
-        allowed = bare(move) in list(owed_moves(table, seat))
+        allowed = bare(move) in owed_moves(table, seat)
     elif isinstance(move, mv.SetReady):
         allowed = table.between_rounds
     else:
@@ -83,7 +83,7 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
 
 def is_late(table: PublicTable, seat: int, move: mv.Move) -> bool:
     """Whether something that the move depends on has changed since its `seen`."""
-    if move.seen is None:
+    if move.seen is None or move.seen >= table.seq:
         return False
     if isinstance(move, mv.Remove | mv.SetHandicap):
         return table.seats_since > move.seen

@@ -60,7 +60,7 @@ class Referee:
             move = replace(move, seen=self._table.seq)
         if isinstance(move, mv.Snap):
             self._take_grab(self._arbiter.grab(seat, move, now, reaction))
-        elif self._would_spoil_a_grab(seat, move):
+        elif self._arbiter.waiting and self._would_spoil_a_grab(seat, move):
             self._deferred.append((seat, move))
         else:
             self._take_move(seat, move, now)
