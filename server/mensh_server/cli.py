@@ -1,16 +1,23 @@
-"""`mensh-server`."""
+"""The `mensh-server` command: its flags, and what each of its modes runs."""
 
+import contextlib
+import errno
 import logging
+import os
 import platform
+import sys
+from argparse import Namespace
 from pathlib import Path
 
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.text import MAX_NAME, clean_name, printable
 from mensh_protocol.support.commandline import Parser, pace, prepare_process, run_async
+from mensh_protocol.support.crash import crashes_reported
 from mensh_protocol.support.deckfile import read_deck
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.support.files import default_data_dir
+from mensh_protocol.support.files import cause_of, default_data_dir
 from mensh_protocol.transport.broker import Broker
+from mensh_server.tables.limits import MAX_TABLES
 
 LOOPBACK = "127.0.0.1"
 
@@ -19,35 +26,62 @@ def main() -> None:
     prepare_process()
     parser = _parser()
     args = parser.parse_args()
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    if args.json and not args.standings:
+        parser.error("--json goes with --standings")
+    with crashes_reported(parser.prog, args.data_dir), contextlib.suppress(KeyboardInterrupt):
+        if args.status or args.standings or args.remove_player is not None:
+            _report(args, args.data_dir or default_data_dir())
+        else:
+            _serve(args)
+
+
+def _serve(args: Namespace) -> None:
+    from mensh_server.console import ServerConsole
+    from mensh_server.run import ServerConfig, run
+
     logging.getLogger("mensh").setLevel(logging.WARNING if args.private else logging.INFO)
-    folder = None if args.private else args.data_dir or default_data_dir()
-    try:
-        if folder and args.status:
-            from mensh_server.storage.status import report
+    broker = Broker(LOOPBACK, 0) if args.private else args.broker or Broker("localhost")
+    config = ServerConfig(
+        name=args.name or printable(platform.node())[:MAX_NAME].strip() or "mensh",
+        broker=broker.with_access(args.broker_user, args.broker_password, args.broker_ca),
+        must_be_built_in=args.private or args.broker is None,
+        bind=LOOPBACK if args.private else args.bind,
+        folder=None if args.private else args.data_dir or default_data_dir(),
+        pace=args.pace,
+        options=Options(custom_deck=args.deck),
+        max_tables=args.max_tables,
+        idle_exit=args.idle_exit,
+        link_with_credentials=args.link_with_credentials,
+        ready_json=args.ready_json,
+    )
+    with ServerConsole() as console:
+        run_async(run(config, console))
 
-            for line in report(folder):
-                print(line, flush=True)
-            return
-        from mensh_server.run import Setup, run
 
-        broker = Broker(LOOPBACK, 0) if args.private else args.broker or Broker("localhost")
-        setup = Setup(
-            name=args.name or printable(platform.node())[:MAX_NAME].strip() or "mensh",
-            broker=broker.with_access(args.broker_user, args.broker_password, args.broker_ca),
-            must_be_built_in=args.private or args.broker is None,
-            bind=LOOPBACK if args.private else args.bind,
-            folder=folder,
-            pace=args.pace,
-            options=Options(custom_deck=args.deck),
-            idle_exit=args.idle_exit,
-            ready_json=args.ready_json,
-        )
-        run_async(run(setup))
-    except Problem as problem:
-        parser.fail(problem)
-    except KeyboardInterrupt:
-        pass
+def _report(args: Namespace, folder: Path) -> None:
+    from mensh_server import reports
+
+    if args.status:
+        lines = reports.status(folder)
+    elif args.standings:
+        lines = reports.standings(folder, as_json=args.json)
+    else:
+        lines = reports.remove_player(folder, args.remove_player)
+    for line in lines:
+        try:
+            print(line, flush=True)
+        except OSError as error:
+            # Python would try the output again on its way out, and print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # A closed pipe is EINVAL on Windows. Its reader, such as `head`, has had enough.
+            if error.errno not in (errno.EPIPE, errno.EINVAL):
+                raise Problem("Cannot print: {cause}.", cause=cause_of(error)) from None
+
+
+def _table_limit(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 6 and int(text) > 0):
+        raise Problem("The limit is a whole number from 1 to 999999.")
+    return int(text)
 
 
 def _parser() -> Parser:
@@ -57,7 +91,8 @@ def _parser() -> Parser:
         "--broker",
         metavar="HOST[:PORT]",
         type=parser.checked(Broker.parse),
-        help="the MQTT broker; with none, or none on this computer, a built-in one runs",
+        help="the MQTT broker, which may be an mqtts://, ws:// or wss:// URL, or a cluster's nodes "
+        "separated by commas; with none, or none on this computer, a built-in one runs",
     )
     add(
         "--bind",
@@ -70,7 +105,7 @@ def _parser() -> Parser:
         type=parser.checked(clean_name),
         help="what players call this server (default: the computer's name)",
     )
-    add("--data-dir", metavar="DIR", type=Path, help="where the key and the journal are kept")
+    add("--data-dir", metavar="DIR", type=Path, help="where the key, tables and standings are kept")
     add(
         "--deck",
         metavar="FILE",
@@ -85,18 +120,37 @@ def _parser() -> Parser:
         help="multiplies bots' thinking and the time to snap; 0 removes them",
     )
     add(
+        "--max-tables",
+        metavar="N",
+        type=parser.checked(_table_limit),
+        default=MAX_TABLES,
+        help="refuse new tables beyond this many (default: %(default)s)",
+    )
+    add(
         "--idle-exit",
         metavar="SECONDS",
         type=int,
         help="stop when no person has been connected for this long",
     )
+    add(
+        "--link-with-credentials",
+        action="store_true",
+        help="put the broker's user and password in the invite link",
+    )
     add("--ready-json", action="store_true", help="also report being ready in a line of JSON")
-    exclusive = parser.add_mutually_exclusive_group().add_argument
-    exclusive("--status", action="store_true", help="list the tables of this --data-dir, and exit")
-    exclusive(
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode(
         "--private",
         action="store_true",
         help="a throwaway server on loopback that stops when its standard input closes",
     )
+    mode("--status", action="store_true", help="list the tables of this --data-dir, and exit")
+    mode("--standings", action="store_true", help="print this --data-dir's standings, and exit")
+    mode(
+        "--remove-player",
+        metavar="NAME",
+        help="erase an entry from the standings, by its name or its '#number', and exit",
+    )
+    add("--json", action="store_true", help="with --standings: print JSON")
     parser.add_broker_access()
     return parser

@@ -14,6 +14,7 @@ from mensh_client.storage.models import MatchEntry, Replay, local_time
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.match import ScoreSheet
 from mensh_protocol.game.room import Room
+from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.support.files import cannot_read, cannot_write, read_text, write_private
@@ -58,11 +59,12 @@ class UnfinishedMatches:
         start = replay.round_log[0].event
         if not isinstance(start, ev.Players) or not start.room.options.is_match:
             return None
-        table = PublicTable(room=self._room_before(start.room, replay.player))
+        view = SeatView(PublicTable(room=self._room_before(start.room, replay.player)))
         for happened in replay.round_log:
-            table.apply(happened.event)
-        seat = table.room.seat_of(replay.player)
-        return None if seat is None else SavedMatch(1, name, seat, now, ScoreSheet.of(table.room))
+            view.observe(happened)
+        room = view.table.room
+        seat = room.seat_of(replay.player)
+        return None if seat is None else SavedMatch(1, name, seat, now, ScoreSheet.of(room))
 
     def save(self, match: SavedMatch) -> None:
         """Replaces the same player's earlier sheet of that match."""

@@ -1,158 +1,220 @@
-"""Every table's recent past in SQLite, so that a killed server resumes where it stopped."""
+"""Keeps every table's recent events on disk, so that a killed server resumes where it stopped.
+
+A commit is one append to a log file, which survives the process and never waits for the disk.
+Every few seconds a thread makes a checkpoint: it starts a new log, moves the old one's rows into
+SQLite, waits for the disk, and deletes that log. SQLite's own write-ahead log cannot do this,
+because it only starts afresh while nobody is writing, so every table would wait for the disk.
+"""
 
 import contextlib
-import sqlite3
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+import threading
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
-from zlib import crc32
-
-from msgspec import DecodeError
-from msgspec.msgpack import Decoder, encode
 
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.support.files import cause_of
-from mensh_server.tables.saved import Change, Cleared, Entry, Roster, SavedTable
+from mensh_protocol.support.files import write_private
+from mensh_server.storage import journal_rows, released_wal
+from mensh_server.storage.change_log import DamagedLog, LogWriter, Row, commits_in, log_files
+from mensh_server.storage.database import Database, side_file
+from mensh_server.storage.journal_rows import FORMAT, GameResult
+from mensh_server.tables.saved import Change, Cleared, SavedTable
 
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"mnsh")
 FILE_NAME = "journal.sqlite3"
-
-_SCHEMA = f"""
-PRAGMA auto_vacuum = FULL;
-BEGIN;
-CREATE TABLE rosters (table_id INTEGER PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL);
-CREATE TABLE entries (
-    table_id INTEGER, last INTEGER, body BLOB NOT NULL, checksum INTEGER NOT NULL,
-    PRIMARY KEY (table_id, last)
-) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
-_roster, _entry = Decoder(Roster), Decoder(Entry)
+CHECKPOINT_EVERY = 5.0
+CHECKPOINT_AT_MOST_EVERY = 0.25
+CHECKPOINT_ROWS = 10_000
+"""A checkpoint comes early at this many rows, or when a cleared table has to be erased."""
 
 
 class Journal:
-    """It keeps what the tables keep and no more, so its size follows theirs and not their age."""
+    """Its size follows that of the open tables, not their age. Every method raises Problem."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
-        """With no path it lives in memory, for a game that nobody can come back to."""
-        self.path = path
-        with self._explained():
+        """Opens the journal and takes in any logs that a killed server left.
+
+        With no path it lives in memory, for a game that nobody can come back to. With `read_only`
+        it is a copy in memory, which may be taken while a server is running.
+        """
+        self.warnings: list[str] = []
+        """Damage that was found on opening, and cost no more than the last few seconds."""
+        self._file = Database(FORMAT, path)
+        self._pending: list[Row] = []
+        self._log: LogWriter | None = None
+        self._failure: Exception | None = None
+        self._log_lock, self._db_lock = threading.Lock(), threading.RLock()
+        self._due, self._closing = threading.Event(), threading.Event()
+        self._thread: threading.Thread | None = None
+        with self._file.errors_explained(), contextlib.ExitStack() as on_error:
+            # The logs are read first, since a running server may fold one in and delete it.
+            logs = _read_logs(path) if path else []
+            is_released = path is not None and _was_left_by_release(path)
+            if path and is_released and not read_only:
+                self._check_released(path)
+            self._db = self._file.snapshot() if read_only else self._file.open()
+            on_error.callback(self._db.close)
+            if is_released and not read_only:
+                self._upgrade()
+            last_log = self._recover(logs, is_released, read_only)
             if path and not read_only:
-                path.touch(mode=0o600)
-                path.chmod(0o600)
-            self._db = sqlite3.connect(path or ":memory:", isolation_level=None)
-        try:
-            self._prepare(read_only)
-        except Problem:
-            self._db.close()
-            raise
+                self._log = LogWriter(path, last_log + 1)
+                self._thread = threading.Thread(target=self._keep_checkpointing, daemon=True)
+                self._thread.start()
+            on_error.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._db.close()
-
-    def tables(self) -> list[SavedTable]:
-        with self._explained(), self._db:
-            self._db.execute("BEGIN")
-            rows = self._db.execute("SELECT body, checksum FROM rosters").fetchall()
-            rosters = [_roster.decode(_checked(*row)) for row in rows]
-            return [(roster, self._entries(roster)) for roster in rosters]
+        self.close()
 
     def commit(self, changes: Sequence[Change]) -> None:
-        """All or nothing. It survives a killed process; a power cut may lose the last moments."""
-        with self._explained(), self._db:
-            if len(changes) > 1 or not isinstance(changes[0], Entry):
-                self._db.execute("BEGIN")
-            for change in changes:
-                self._write(change)
+        """Saves all of the changes or none. A power cut may lose those of the last few seconds."""
+        self._append([journal_rows.row_of(change) for change in changes])
+        if len(self._pending) > CHECKPOINT_ROWS or Cleared in map(type, changes):
+            if self._log:
+                self._due.set()
+            else:
+                self.checkpoint()
+
+    def mark_rated(self, results: Iterable[GameResult]) -> None:
+        """Forgets results that the standings have safely stored."""
+        self._append([journal_rows.rated_row(result) for result in results])
+
+    def tables(self) -> list[SavedTable]:
+        with self._db_lock, self._file.errors_explained():
+            self.checkpoint()
+            return journal_rows.read_tables(self._db)
+
+    def unrated(self) -> list[GameResult]:
+        """Returns the results that were committed and not yet marked as rated, oldest first."""
+        with self._db_lock, self._file.errors_explained():
+            self.checkpoint()
+            return journal_rows.read_unrated(self._db)
+
+    def checkpoint(self) -> None:
+        """Moves every commit so far into the database. Commits may go on in another thread."""
+        with self._db_lock:
+            if self._failure:
+                raise self._failure
+            if self._pending:
+                try:
+                    with self._file.errors_explained():
+                        self._move_pending_rows()
+                except Exception as error:
+                    self._failure = error
+                    raise
+
+    def close(self) -> None:
+        """Leaves everything in the database file. After a failure the logs stay, for next time."""
+        self._closing.set()
+        self._due.set()
+        if self._thread:
+            self._thread.join()
+        with contextlib.closing(self._db):
+            if self._log and not self._failure:
+                self.checkpoint()
+                self._log.delete()
+            elif self._log:
+                self._log.close()
 
     def damaged(self, cause: object) -> Problem:
-        return Problem(
-            "The journal {path} is damaged ({cause}); move it away to start with empty tables.",
-            path=self.path,
-            cause=cause,
-        )
+        """Returns the Problem to raise when what the journal holds makes no sense."""
+        return self._file.damaged(cause)
 
-    def _prepare(self, read_only: bool) -> None:
-        with self._explained():
-            kind, version, objects = self._db.execute(
-                "SELECT *, (SELECT count(*) FROM sqlite_master)"
-                " FROM pragma_application_id, pragma_user_version"
-            ).fetchone()
-            if objects and kind != APPLICATION_ID:
-                raise self.damaged("it is some other program's database")
-            if version > VERSION:
+    def _append(self, rows: list[Row]) -> None:
+        with self._log_lock:
+            if self._failure:
+                raise self._failure
+            try:
+                if self._log:
+                    self._log.append(rows)
+            except OSError as error:
+                self._failure = self._file.unusable(error)
+                raise self._failure from None
+            self._pending += rows
+
+    def _move_pending_rows(self) -> None:
+        old, path = self._log, self._file.path
+        new = LogWriter(path, old.number + 1) if old and path else None
+        with self._log_lock:
+            rows, self._pending, self._log = self._pending, [], new
+        if old:
+            old.close()
+        journal_rows.write_rows(self._db, rows, old.number if old else 0)
+        if old:
+            old.delete()
+
+    def _keep_checkpointing(self) -> None:
+        # A failure is kept, and raised by the next commit.
+        with contextlib.suppress(Exception):
+            while not self._closing.wait(CHECKPOINT_AT_MOST_EVERY):
+                self._due.wait(CHECKPOINT_EVERY - CHECKPOINT_AT_MOST_EVERY)
+                self._due.clear()
+                self.checkpoint()
+
+    def _recover(self, logs: list[tuple[int, Path, bytes]], is_stale: bool, read_only: bool) -> int:
+        """Takes in the logs up to the first damage, and returns the last number that is used."""
+        last_log = journal_rows.read_last_log(self._db)
+        rows: list[Row] = []
+        for number, path, content in (log for log in logs if log[0] > last_log):
+            try:
+                if is_stale or number != last_log + 1:
+                    raise DamagedLog("it does not follow on from the rest of the journal")
+                for commit in commits_in(content):
+                    rows += commit
+            except DamagedLog as damage:
+                is_stale, kept = True, side_file(path, ".damaged")
+                self.warnings.append(
+                    f"The journal's log {path} is damaged ({damage}), so the last seconds of "
+                    f"play may be lost. It is kept as {kept.name}."
+                )
+                if not read_only:
+                    write_private(kept, content)
+            last_log = number
+        if logs:
+            journal_rows.write_rows(self._db, rows, last_log)
+        for _, path, _ in () if read_only else logs:
+            path.unlink()
+        return last_log
+
+    def _check_released(self, path: Path) -> None:
+        """Reads a copy of release 0.1's files, since opening them for writing changes them."""
+        wal = side_file(path, "-wal")
+        if wal.exists():
+            damage = released_wal.damage_in(wal.read_bytes())
+            if damage or not path.exists():
                 raise Problem(
-                    "The journal {path} is from a newer mensh (version {version}); "
-                    "upgrade, or use another --data-dir.",
-                    path=self.path,
-                    version=version,
+                    "The journal's side file {wal} is damaged ({cause}); restore the folder from "
+                    "a backup, or move that file away to start without the play that it holds.",
+                    wal=wal,
+                    cause=damage or f"{path.name} is missing",
                 )
-            if read_only:
-                return
-            (verdict,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
-            if verdict != "ok":
-                raise self.damaged(verdict.splitlines()[-1])
-            if not objects:
-                self._db.executescript(_SCHEMA)
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute("PRAGMA synchronous = NORMAL")
+        with contextlib.closing(self._file.snapshot()) as copy:
+            journal_rows.read_tables(copy)
 
-    def _entries(self, roster: Roster) -> list[Entry]:
-        query = "SELECT body, checksum FROM entries WHERE table_id = ? ORDER BY last"
-        rows = self._db.execute(query, [roster.table_id])
-        entries = [_entry.decode(_checked(*row)) for row in rows]
-        has_gap = any(before.last + 1 != after.first for before, after in pairwise(entries))
-        if has_gap or not entries or entries[0].first > roster.oldest:
-            raise self.damaged(f"events of the table {roster.name!r} are missing")
-        return entries
-
-    def _write(self, change: Change) -> None:
-        execute, table_id = self._db.execute, change.table_id
-        match change:
-            case Entry():
-                row = table_id, change.last, *_with_checksum(change)
-                execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
-            case Roster():
-                execute(
-                    "REPLACE INTO rosters VALUES (?, ?, ?)", (table_id, *_with_checksum(change))
-                )
-                outdated = table_id, change.oldest
-                execute("DELETE FROM entries WHERE table_id = ? AND last < ?", outdated)
-            case Cleared():
-                execute("DELETE FROM rosters WHERE table_id = ?", [table_id])
-                execute("DELETE FROM entries WHERE table_id = ?", [table_id])
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.OperationalError) as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR:
-                raise self.damaged(error) from None
-            raise Problem(
-                "Cannot write the journal {path} ({cause}); free some space or mend its "
-                "permissions, and the next start resumes every round.",
-                path=self.path,
-                cause=cause_of(error),
-            ) from None
-        except (sqlite3.DatabaseError, DecodeError, ValueError, TypeError) as error:
-            raise self.damaged(error) from None
+    def _upgrade(self) -> None:
+        self._db.executescript(FORMAT.schema)
+        # Free space in the old file may still hold deleted text.
+        self._db.execute("VACUUM")
+        self._db.execute("PRAGMA journal_mode = DELETE")
 
 
-def _with_checksum(change: Change) -> tuple[bytes, int]:
-    body = encode(change)
-    return body, crc32(body)
+def _read_logs(database: Path) -> list[tuple[int, Path, bytes]]:
+    logs = []
+    # Newest first: once a running server writes to a log, the one before it is complete.
+    for number, path in reversed(log_files(database)):
+        with contextlib.suppress(FileNotFoundError):
+            logs.append((number, path, path.read_bytes()))
+    return logs[::-1]
 
 
-def _checked(body: bytes, checksum: int) -> bytes:
-    """SQLite does not notice a changed byte inside a row, and one could be a card."""
-    if crc32(body) != checksum:
-        raise ValueError("a checksum does not match")
-    return body
+def _was_left_by_release(path: Path) -> bool:
+    """Release 0.1 keeps the database in SQLite's WAL mode, which byte 18 of the file records."""
+    wal = side_file(path, "-wal")
+    if wal.exists() and wal.stat().st_size:
+        return True
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(19)[18:] == b"\x02"

@@ -22,6 +22,7 @@ def deck_from(folder, content):
     [
         CLEAN,
         CLEAN.upper(),
+        "# " + "." * 200 + "\n" + CLEAN,
         CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("version = 1", "").replace("2", '"2"'),
@@ -49,6 +50,8 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("7 = { count = 200 }", "255 cards; it must hold 26 to 200"),
         ("circle = {}\nCircle = {}", "given twice"),
         ("\n# колода".encode("cp1251"), "line 2: this is not UTF-8"),
+        ("a" + ".a" * 30_000 + "=1", "line 1 has a key with too many parts"),
+        ("\n[" + '"a" . ' * 9000 + "a]", "line 2 has a key with too many parts"),
         ("#" * 70_000, "larger than"),
     ],
     ids=lambda value: str(value)[:20],

@@ -6,12 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mensh_client.presenter.review_steps import frames
 from mensh_client.session.events import RoundChecked
-from mensh_client.storage.replays import Replay, dump, load, save
+from mensh_client.storage.archive import Archive
+from mensh_client.storage.models import Replay
+from mensh_client.storage.replays import dump, load, load_outline
 from mensh_protocol.game import events as ev
+from mensh_protocol.game.text import MAX_CHAT, MAX_NAME
 from mensh_protocol.support.errors import Problem
-from tests.pictures import deal, discard, draw, finished_round, knock, picture, random_round
+from mensh_server.tables.limits import MAX_EVENTS_A_ROUND
+from tests.pictures import deal, discard, draw, finished_round, knock, picture
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "replay-v1.jsonl"
 LINES = FIXTURE.read_text("utf-8").splitlines()
@@ -32,47 +35,43 @@ def test_a_replay_of_version_1_opens():
     """The fixture was saved by a real game. Later versions must open it as it is."""
     replay = load(FIXTURE)
     assert (replay.seat, replay.played_at) == (2, datetime(2026, 12, 25, 3, 2, 22, tzinfo=UTC))
-    first, *_, last = frames(replay)
-    assert picture(first.faces.values()).startswith("9 9 2 5")
-    assert last.table.room.names == ("Мар'яна", "Lys", "Player 2")
+    first, *_, last = replay.round_log
+    assert first.event.names == ("Мар'яна", "Lys", "Player 2")
     assert last.event.scores == (26, 11, 14)
+    assert load_outline(FIXTURE).round_log == (first, last)
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_what_is_saved_is_loaded(tmp_path, seats):
     round_log = tuple(finished_round(seats, seats, snap_rate=0.3).round_log(1))
-    replay = load(save(tmp_path, "id-1", RoundChecked(round_log, "verified", True)))
+    replay = load(Archive(tmp_path).save_round("id-1", RoundChecked(round_log, "verified", True)))
     assert (replay.player, replay.round_log, replay.fairness) == ("id-1", round_log, "verified")
-
-
-def test_a_round_is_kept_once_for_each_player(tmp_path):
-    game = finished_round(1, 2)
-    for seat in (0, 1, 0):
-        save(tmp_path, f"id-{seat}", RoundChecked(tuple(game.round_log(seat)), "verified", True))
-    assert len(list((tmp_path / "replays").iterdir())) == 2
-
-
-@pytest.mark.parametrize("knock_rate", [0.1, 0])
-def test_each_frame_shows_the_cards_as_they_really_lay(knock_rate):
-    truth = {}
-    for game in random_round(4, 3, snap_rate=0.2, knock_rate=knock_rate):
-        round, dealer = game.round, game.dealer
-        drawn = None if round.drawn is None else dealer.faces[round.drawn]
-        truth[game.seq] = {card: dealer.face(card) for card in round.tags}, drawn, [*round.pile]
-    made = frames(Replay("id-0", tuple(game.round_log(0)), "verified"))
-    checked = [frame for frame in made if frame.table.seq in truth]
-    assert len(checked) > len(made) / 2
-    for frame in checked:
-        assert (frame.faces, frame.drawn, frame.table.round.pile) == truth[frame.table.seq]
-    assert (type(made[0].event), type(made[-1].event)) == (ev.Dealt, ev.Ended)
 
 
 def test_a_round_from_a_stacked_deck_opens_and_says_so(tmp_path):
     game = deal("0 0 0 1", "■ ■ ■ ■").play(0, knock).play(1, draw, discard)
     game.reveal()
-    replay = load(save(tmp_path, "id-1", RoundChecked(tuple(game.round_log(1)), "mismatch", True)))
+    replay = load(
+        Archive(tmp_path).save_round(
+            "id-1", RoundChecked(tuple(game.round_log(1)), "mismatch", True)
+        )
+    )
     assert replay.fairness == "mismatch"
-    assert picture(frames(replay)[0].faces.values()) == "0 0 0 1 ■ ■ ■ ■"
+    assert picture(replay.round_log[-1].event.hands[0]) == "0 0 0 1"
+
+
+def test_a_round_that_chat_fills_to_the_servers_limit_is_saved_and_opens(tmp_path):
+    game = deal("0 0 0 1", "■ ■ ■ ■")
+    game.announce(*[ev.Said("😀" * MAX_NAME, "😀" * MAX_CHAT)] * MAX_EVENTS_A_ROUND)
+    game.play(0, knock).play(1, draw, discard).reveal()
+    checked = RoundChecked(tuple(game.round_log(1)), "mismatch", True)
+    assert load(Archive(tmp_path).save_round("id-1", checked)).round_log == checked.round_log
+
+
+def test_a_round_too_large_to_read_back_is_not_written():
+    chat = ev.Happened(1, ev.Said("a", "a" * 1_000_000))
+    with pytest.raises(Problem, match="would be larger"):
+        dump(Replay("id-0", (chat,) * 17, "verified"))
 
 
 @pytest.mark.parametrize(
@@ -118,6 +117,7 @@ def test_unknown_types_and_fields_are_ignored(tmp_path):
         (edited(7, "hello", "\\u001b[2J"), "line 7: .*control"),
         (edited(7, '"said"', '"timed_out","seat":9'), "line 7: .* does not follow"),
         (edited(7, '"said"', '"x","y":' + "[" * 100_000), "line 7: the replay is damaged"),
+        ([LINES[0], *[""] * 600_000], "more than .* lines"),
         (edited(7, "hello", "x" * 16_000_000), "larger than"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -134,7 +134,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from(["unsalted", "mismatch"]))
-def test_any_changed_field_gives_a_replay_that_can_be_shown_or_a_problem(
+def test_any_changed_field_gives_a_replay_that_can_be_saved_or_a_problem(
     tmp_path_factory, data, fairness
 ):
     lines = list(map(json.loads, edited(1, "unsalted", fairness)))
@@ -148,4 +148,4 @@ def test_any_changed_field_gives_a_replay_that_can_be_shown_or_a_problem(
     except Problem as problem:
         assert "line" in str(problem) or "version" in str(problem)
     else:
-        assert frames(replay) and dump(replay)
+        assert dump(replay)

@@ -1,0 +1,1 @@
+"""The league: ratings, their file, and the codes that link one person's devices."""

@@ -1,0 +1,102 @@
+"""A real server's signals, output, files and standings."""
+
+import json
+import os
+import pty
+import select
+import shutil
+import signal
+import subprocess
+import termios
+
+from mensh_client.connect.discovery import servers_at
+from mensh_client.connect.live_connection import ask_server
+from mensh_protocol.support.keyfile import identity_in
+from mensh_protocol.transport.broker import Broker
+from mensh_protocol.wire.standings import GetLinkCode, GetStandings, RedeemLinkCode
+from tests.processes import PATIENCE, command, in_mid_round, play_a_round
+
+
+def standings(lab, *flags):
+    report = lab.run(command("mensh-server"), "--data-dir", lab.folder / "server", *flags)
+    assert report.wait() == 0, report.output
+    return report.output
+
+
+def rounds_by_name(lab):
+    players = json.loads(standings(lab, "--standings", "--json"))["players"]
+    return {player["name"]: player["rounds"] for player in players}
+
+
+def test_closing_the_terminal_is_a_clean_stop_that_leaves_a_journal_to_copy(lab):
+    lab.mosquitto()
+    server = lab.server()
+    in_mid_round(lab.client("Olena", plays=False), lab.client("Taras", plays=False))
+    server.popen.send_signal(signal.SIGHUP)
+    assert server.wait() == 0
+    (lab.folder / "copy").mkdir()
+    for name in ("server.key", "journal.sqlite3"):
+        shutil.copy(lab.folder / "server" / name, lab.folder / "copy")
+    assert "resumed from the journal: 1" in lab.server(name="copy").output
+
+
+def test_play_goes_on_and_the_server_stops_while_its_terminal_is_stopped(lab):
+    lab.mosquitto()
+    screen, terminal = pty.openpty()
+    lab.callback(os.close, screen), lab.callback(os.close, terminal)
+    flags = "--broker", lab.address, "--bind", "127.0.0.1", "--data-dir", lab.folder, "--pace", "0"
+    call = [command("mensh-server"), *flags]
+    server = lab.enter_context(subprocess.Popen(call, stdout=terminal, stderr=terminal))
+    lab.callback(server.kill)
+    shown = b""
+    while b"ready" not in shown:
+        assert select.select([screen], [], [], PATIENCE)[0], shown
+        shown += os.read(screen, 4096)
+    termios.tcflow(terminal, termios.TCOOFF)
+    play_a_round(lab.client("Olena"), lab.client("Taras"))
+    server.terminate()
+    assert server.wait(PATIENCE) == 0
+
+
+def test_an_emptied_journal_stops_the_server_with_one_sentence(lab):
+    lab.mosquitto()
+    lab.server().kill()
+    (lab.folder / "server" / "journal.sqlite3").write_bytes(b"")
+    server = lab.server(wait=False)
+    assert server.wait() == 1 and len(server.lines) == 1
+    assert "journal.sqlite3 is damaged" in server.output
+
+
+def test_each_round_counts_once_when_the_server_is_killed_as_it_ends(lab):
+    lab.mosquitto()
+    server, clients = lab.server(), (lab.client("Olena"), lab.client("Taras"))
+    for played in (1, 2, 3):
+        play_a_round(*clients)
+        server.kill()
+        assert rounds_by_name(lab) == {"Olena": played, "Taras": played}
+        server = lab.server()
+    server.popen.terminate()
+    assert server.wait() == 0
+    assert rounds_by_name(lab) == {"Olena": 3, "Taras": 3}
+    assert "Removed Taras" in standings(lab, "--remove-player", "taras")
+    table = standings(lab, "--standings")
+    assert "Olena" in table and "Taras" not in table and "provisional" in table
+
+
+async def test_a_code_from_one_device_makes_another_the_same_person(lab):
+    lab.mosquitto(), lab.server()
+    play_a_round(lab.client("Olena"), lab.client("Taras"))
+    (server,) = await servers_at(Broker.parse(lab.address), None)
+    laptop = identity_in(next((lab.folder / "clients" / "keys").iterdir()))
+    phone = identity_in(lab.folder / "phone.key")
+
+    async def own_rows(device):
+        answer = await ask_server(device, server, GetStandings())
+        return [row for row in (*answer.all_time, *answer.this_month) if row.is_me]
+
+    mine = await own_rows(laptop)
+    assert [row.rounds for row in mine] == [1, 1] and await own_rows(phone) == []
+    code = (await ask_server(laptop, server, GetLinkCode("Olena"))).code
+    assert (await ask_server(phone, server, RedeemLinkCode(code + "1"))).name is None
+    assert (await ask_server(phone, server, RedeemLinkCode(code))).name == mine[0].name
+    assert await own_rows(phone) == mine
