@@ -21,8 +21,8 @@ class CoachWording:
         return f"{self._slip(remark)} " + tr("Chance of winning: −{worth}.", worth=worth)
 
     def turning_point(self, point: TurningPoint) -> str:
-        before, after = percent(point.before), percent(point.after)
-        return self._tr("The turning point: from {before} to {after}.", before=before, after=after)
+        tr, before, after = self._tr, percent(point.before), percent(point.after)
+        return tr("The turning point: from {before} to {after}.", before=before, after=after)
 
     def verdict(self, review: RoundReview) -> str:
         """Returns what decided the round: good play, a decision or luck."""

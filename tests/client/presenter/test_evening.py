@@ -1,0 +1,281 @@
+"""The lobby, a match to its finale, and what is kept of it."""
+
+import pytest
+
+from mensh_client.presenter.front_end import FrontEnd
+from mensh_client.presenter.intents import Seek
+from mensh_client.presenter.screens.solo import earned_level
+from mensh_client.presenter.table.screen import RESULT_SECONDS
+from mensh_client.presenter.view import Grid, Podium, Tiles
+from mensh_client.session.events import Answered, RatingsChanged, RoundChecked
+from mensh_client.storage.archive import Archive
+from mensh_client.storage.models import SoloResult
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import DeckEntry
+from mensh_protocol.game.options import Options
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.wire.standings import LinkCode, Linked, RatingChange, Standings, StandingsRow
+from tests.client.fakes import FakeTable, dealt
+from tests.pictures import NAMES, discard, draw, finished_round, knock, ready
+
+HANDS = ("1 1 1 0", "2 2 2 2")
+
+
+def finish(table):
+    """Whoever begins knocks, and the others throw away what they draw."""
+    table.move(table.round.active, knock)
+    while table.public.live_round:
+        table.move(table.round.active, draw, discard)
+    return table
+
+
+def block(me, kind):
+    return next(block for block in me.view.body.blocks if isinstance(block, kind))
+
+
+def cells(me):
+    return [row.cells for row in block(me, Grid).rows]
+
+
+async def test_the_host_adds_and_removes_and_deals(start):
+    me = await start(table := FakeTable(NAMES[:1]))
+    assert "deal" not in me.actions and me.view.body.invitations[1].text.startswith("mensh://")
+    await me.send("add_bot", "level:expert", "add_bot", "level:beginner", "remove", "seat:1")
+    assert [seat.bot for seat in table.public.room.seats] == [None, "beginner"]
+    assert "Remember your two near cards" in (await me.send("deal")).view.prompt.text
+
+
+async def test_the_host_sets_every_option_and_each_is_explained(start):
+    me = await start(table := FakeTable())
+    assert all(option.detail for option in me.view.body.options)
+    for name, value in [
+        ("snaps", "first"),
+        ("powers", "off"),
+        ("failed_knock", "10"),
+        ("memory_aid", "true"),
+        ("pace", "brisk"),
+    ]:
+        await me.send(f"option:{name}", f"value:{value}")
+    await (await me.send("option:match")).type("3")
+    await (await me.send("option:score_limit")).type(" 50 ")
+    await (await me.send("option:clock")).type("soon")
+    assert "whole number" in me.view.dialog.error
+    await (await (await me.type("off")).send("password")).type("borsch")
+    await me.send("option:rate_when_locked", "value:true")
+    assert table.public.room.options == Options(
+        None, "first", "off", 10, 3, 0, True, "brisk", 50, True
+    )
+    assert "borsch" not in me.text
+    assert "password=borsch" in (await me.send("invite", "share:password")).text
+
+
+async def test_a_preset_keeps_the_match(start):
+    me = await start(table := FakeTable().move(0, mv.SetOptions(Options(match=3))))
+    await me.send("preset", "preset:gentle")
+    assert table.public.room.options == Options(match=3, clock=0, memory_aid=True, pace="relaxed")
+
+
+async def test_the_deck_is_edited_face_by_face_or_from_a_dragged_file(start, tmp_path):
+    me = await (await start(table := FakeTable())).send("option:custom_deck", "face:square")
+    assert "two numbers" in (await me.type("lots")).view.dialog.error
+    assert "255 cards" in (await me.type("199")).view.dialog.error
+    await me.type("2, -5")
+    assert table.public.room.options.deck["square"] == DeckEntry(2, -5)
+    (path := tmp_path / "my deck.toml").write_text("[0]\ncount = 9\n")
+    await (await me.send("deck:file")).type(f"'{path}' ")
+    assert table.public.room.options.deck["0"].count == 9
+
+
+async def test_a_handicap_is_given_and_shown(start):
+    me = await start(FakeTable())
+    await me.send("handicap", "seat:1", "handicap:memory_aid", "handicap:head_start", "cancel")
+    assert me.view.body.seats[1].notes == ("memory aid, 0.25s head start",)
+
+
+async def test_a_guest_reads_the_options_and_changes_nothing(start):
+    me = await start(table := dealt(*HANDS, me=1, snaps="first"))
+    await me.send("lobby", "add_bot", "pause", "option:snaps", "value:each")
+    assert "first right one only" in me.text and table.sent == []
+
+
+async def test_an_old_server_is_offered_nothing_new_and_the_host_hears_who_must_update(start):
+    me = await (await start(FakeTable(features=()))).send("add_bot")
+    assert "level:beginner" not in me.entries and "handicap" not in me.text
+    me.table.tell(Answered(mv.AddBot("beginner"), "not_allowed", outdated=("Taras",)))
+    assert "must update: Taras" in (await me.settle()).view.alert.text
+
+
+async def test_spectators_are_listed_and_can_be_removed(start):
+    table = FakeTable()
+    table.table.set_spectators({"id-9": "Max"})
+    table.settle()
+    me = await start(table)
+    assert "Watching: Max." in [line.text for line in me.view.body.remarks]
+    assert (await me.send("remove", "spectator:Max")).table.sent == [mv.RemoveSpectator("Max")]
+
+
+@pytest.mark.parametrize("action", ["rules", "menu", "hints", "stats", "lobby"])
+async def test_alone_with_bots_a_page_pauses_the_game(start, action):
+    table = FakeTable(NAMES[:1], pace=1).move(0, mv.AddBot("novice")).deal()
+    me = await (await start(table)).send(action)
+    assert table.public.room.paused
+    await me.send("cancel")
+    assert not table.public.room.paused and not any("pause" in line for line in me.log)
+
+
+async def test_with_people_the_game_goes_on_and_the_clock_stays_in_sight(start):
+    me = await (await start(table := dealt(*HANDS, first=1))).send("rules")
+    assert table.sent == [] and me.view.clock.seat == 1
+
+
+async def test_a_sleeping_phone_is_away_with_people_and_pauses_with_bots(start):
+    me = await start(table := dealt(*HANDS))
+    me.runtime.set_asleep(True)
+    assert table.is_suspended and not table.public.room.paused
+    solo = await start(FakeTable(NAMES[:1], pace=1).move(0, mv.AddBot("novice")).deal(), bots=1)
+    solo.runtime.set_asleep(True)
+    assert solo.table.public.room.paused
+
+
+async def test_guests_say_that_they_are_ready_and_the_host_sees_who(start):
+    guest = await (await start(finish(dealt(*HANDS, me=1)))).send("ready_next")
+    assert guest.table.public.room.seats[1].ready
+    host = await start(finish(dealt(*HANDS, "3 3 3 3")).move(1, mv.SetReady()))
+    assert host.view.prompt.text == "You deal. Not ready yet: Iryna."
+
+
+async def test_a_match_shows_its_sheet_between_rounds_and_ends_in_a_finale(start):
+    me = await start(table := dealt(*HANDS, match=2))
+    finish(table).tell(RatingsChanged((RatingChange("id-0", "Olena", 1000, 1012.4, True),)))
+    assert "1012? (+12 tonight)" in (await me.settle()).text
+    await me.wait(RESULT_SECONDS)
+    assert cells(me) == [("1", "3", "8"), ("Total", "3", "8")]
+    await me.send("deal", "ready")
+    assert "round 2 of 2" in me.view.title and "Round 2 is dealt." in me.log
+    table.move(1, ready)
+    table.table.dealer.faces[:8] = [*"11121111"]
+    finish(table)
+    body = (await me.settle()).view.body
+    assert body.remarks[0].text == "You win the match with 8 points!"
+    assert "Taras wins the round" in body.remarks[1].text
+    assert [seat.is_winner for seat in body.seats] == [True, False]
+    await me.wait(RESULT_SECONDS)
+    assert [(p.rank, p.name) for p in block(me, Podium).places] == [(1, "Olena"), (2, "Taras")]
+    assert ("Boldest knock", "Taras") in [(t.label, t.figure) for t in block(me, Tiles).tiles]
+    assert me.view.actions[0].label == "rematch"
+    assert "round 1 of 2" in (await me.send("deal")).view.title
+
+
+async def test_a_latecomer_is_told_their_starting_total_and_why(start):
+    table = finish(dealt(*HANDS, me=2, match=3))
+    me = await start(table)
+    table.table.sit("id-2", "Iryna")
+    table.settle()
+    assert "You join with 8 points, level with the last" in " ".join((await me.settle()).log)
+
+
+def saving(table, folder):
+    table.on_checked = lambda checked: Archive(folder).save_round(table.player, checked)
+    return table
+
+
+async def test_an_unfinished_match_goes_on_at_another_server(start, tmp_path):
+    finish(saving(dealt(*HANDS, me=1, match=3), tmp_path))
+    table = FakeTable(["Taras", "Olena"])
+    me = await start(table, servers=[], name="Taras")
+    await me.send("home:history", "open:1", "match:continue", "home:host", "host:here")
+    assert table.public.room.totals == (8, 3) and cells(me)[-1] == ("Total", "8", "3")
+
+
+async def test_history_lists_my_rounds_and_one_choice_opens_the_review(start, tmp_path):
+    for seed in range(20):
+        log = tuple(finished_round(seed, seats=2, knock_rate=0.5).round_log(0))
+        Archive(tmp_path).save_round("id-0", RoundChecked(log, "verified", True))
+    me = await (await start(servers=[])).send("home:history")
+    assert len(cells(me)) == 15 and cells(me)[0][1] == "Taras"
+    assert len(cells(await me.send("next"))) == 5
+    assert "review" in (await me.send("open:2")).view.title
+    await me.send("cancel", "stats")
+    assert block(me, Tiles).tiles[0].detail.endswith("of 20") and cells(me)[0][0] == "Taras"
+
+
+@pytest.mark.parametrize("language", ["en", "uk"])
+@pytest.mark.parametrize("seed", range(4))
+async def test_the_review_plays_by_itself_and_jumps(start, tmp_path, seed, language):
+    log = tuple(finished_round(seed, seats=3, snap_rate=0.3).round_log(0))
+    path = Archive(tmp_path).save_round("id-0", RoundChecked(log, "verified", True))
+    me = await start(replay=path, language=language)
+    timeline = me.view.body.timeline
+    assert len(timeline.chances) == timeline.steps and me.view.body.lesson
+    assert (await me.wait(7)).view.body.timeline.step == 1
+    for step, _tone in timeline.remarks:
+        assert "{" not in (await me.send(Seek(step))).view.body.lesson[0].text
+    await me.send("first", "my_move")
+    assert me.view.prompt.text.startswith("You" if language == "en" else "Ви")
+    at = me.view.body.timeline.step
+    assert (await me.wait(30)).view.body.timeline.step == at
+    await me.send("cancel")
+    assert await me.running is None
+
+
+async def test_standings_mark_me_and_link_a_device(start):
+    rows = (StandingsRow(1, "Olena", 1100, 80, True, 4, 3, 1, 1, is_me=True),)
+    answers = {
+        "standings": Standings(rows, ()),
+        "link_code": LinkCode("K7P2", 300),
+        "redeem_link_code": Linked(None),
+    }
+    me = await start(prepare=lambda connector: connector.answers.update(answers))
+    assert cells(await me.send("standings")) == [("1. Olena", "1100?", "4", "3", "1/1")]
+    assert "No rated rounds" in (await me.send("period:other")).text
+    assert "K7P2" in (await me.send("link:show")).text
+    await (await me.send("cancel", "link:type")).type("ZZZZ")
+    assert "wrong" in me.view.alert.text
+
+
+async def test_a_round_that_could_not_be_saved_is_told_at_once(start):
+    me = await start(table := dealt(*HANDS))
+    table.tell(RoundChecked((), "verified", True, unsaved=Problem("The disk is full.")))
+    assert (await me.settle()).log[-1] == "This round was not saved. The disk is full."
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "level", "earned"),
+    [
+        ("WW", "beginner", None),
+        ("WLWLW", "beginner", "novice"),
+        ("WWLLLW", "novice", None),
+        ("WWWL", "novice", None),
+        ("WWW", "expert", None),
+    ],
+)
+def test_three_wins_in_five_earn_the_next_level(outcomes, level, earned):
+    assert earned_level([SoloResult(level, 2, mark == "W") for mark in outcomes], level) == earned
+
+
+@pytest.mark.parametrize(("chosen", "level"), [(None, "beginner"), ("expert", "expert")])
+async def test_a_new_player_starts_against_beginners_unless_they_choose(start, chosen, level):
+    me = await start(dealt(*HANDS), bots=2, level=chosen)
+    assert me.connector.calls == [("bots", 2, level)]
+
+
+async def test_the_next_level_is_offered_and_remembered(start, monkeypatch):
+    wins = [SoloResult("beginner", 1, True)] * 3
+    monkeypatch.setattr(Archive, "solo_results", lambda self, names: wins)
+    table = FakeTable(NAMES[:1]).move(0, mv.AddBot("beginner")).deal(first=0).move(0, knock)
+    me = await start(table.wait(60), bots=1)
+    assert "next level: novice" in me.view.prompt.text
+    await me.send("next_level")
+    assert table.public.live_round and table.public.room.seats[1].bot == "novice"
+    assert me.connector.settings.values.level == "novice"
+
+
+async def test_a_phone_is_never_told_to_click_or_press(start):
+    me = await start(table := dealt(*HANDS, first=1), front_end=FrontEnd("touch", is_guest=True))
+    table.move(1, draw, discard)
+    texts = [(await me.send(action)).text for action in ("menu", "cancel", "leave", "cancel")]
+    table.table.set_presence("id-0", "idle")
+    table.settle()
+    assert not any(
+        w in t for t in [*texts, (await me.settle()).text] for w in ("lick", "Space", "Ctrl")
+    )

@@ -1,0 +1,184 @@
+"""From the launch to a table, and home again."""
+
+import pytest
+
+from mensh_client.connect.errors import NewServerKey
+from mensh_client.presenter.front_end import FrontEnd
+from mensh_client.session.errors import JoinRefused
+from mensh_client.session.events import ContactChanged
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.wire.messages import TableInfo
+from tests.client.fakes import FakeTable, dealt, fake_server
+
+TABLES = (TableInfo("main", 6, True, False), TableInfo("porch", 1, False, True))
+GUEST = FrontEnd("touch", is_guest=True, phone_url="http://192.0.2.7:8055/page")
+
+
+def refusals(*reasons):
+    return [JoinRefused(why, "Olena", "main") for why in reasons]
+
+
+def is_home(me):
+    return getattr(me.view.body, "name", None) == "home"
+
+
+def first_timer(connector):
+    connector.settings.values.tutorial_offered = False
+
+
+async def test_one_game_is_joined_with_no_question(start):
+    me = await start()
+    assert me.view.dialog is None and [seat.name for seat in me.view.body.seats][0] == "Olena"
+
+
+async def test_a_name_is_asked_for_once_and_a_bad_one_keeps_the_question_open(start):
+    me = await (await start(name=None)).type("x" * 33)
+    assert "at most 32" in me.view.dialog.error
+    await me.type("  Ivanka ")
+    assert me.connector.calls[-1] == ("join", "home", None, None, "Ivanka")
+
+
+async def test_with_no_game_home_offers_everything_and_lists_games_as_they_come(start):
+    me = await start(servers=[])
+    assert [id.partition(":")[2] for id in me.entries] == [
+        *("host", "bots", "address", "learn", "history", "standings", "settings")
+    ]
+    me.connector.lists.put_nowait([server := fake_server("attic", TABLES)])
+    assert (await me.settle()).entries[f"server:{server.id}"].value == "7 players · 192.0.2.7"
+    await me.send(f"server:{server.id}", "table:porch")
+    assert me.connector.calls[-1] == ("join", "attic", "porch", None, "Olena")
+
+
+async def test_each_refusal_brings_the_question_that_gets_past_it(start):
+    why = refusals("table_full", "password", "password", "name_taken")
+    me = await start(servers=[fake_server(tables=TABLES)], refusals=why)
+    assert "That table is full." in me.text
+    await (await me.send("table:porch")).type("guess")
+    assert "That is not it" in me.text
+    await (await me.type("borsch")).type("Olenka")
+    assert me.connector.calls[-1] == ("join", "home", "porch", "borsch", "Olenka")
+
+
+@pytest.mark.parametrize("answer", ["confirm", "cancel"])
+async def test_a_known_name_with_a_new_key_is_a_question(start, answer):
+    me = await start(refusals=[NewServerKey(fake_server())])
+    assert me.view.dialog.name == "new_key" and fake_server().id in me.text
+    await me.send(answer)
+    assert (("trust", "home") in me.connector.calls) == (answer == "confirm") != is_home(me)
+
+
+async def test_what_the_command_line_cannot_have_ends_the_program_but_not_a_guests_page(start):
+    problem = Problem("No broker.")
+    assert (await start(servers=problem, ends_with=Problem)).running.exception() is problem
+    guest = await start(servers=problem, front_end=GUEST)
+    assert is_home(guest) and "No broker." in guest.text
+
+
+async def test_a_guest_can_reach_nothing_of_this_computer(start):
+    me = await start(servers=[], front_end=GUEST)
+    await (await me.send("home:host", "host:here", "home:address")).type("192.0.2.9")
+    assert me.connector.calls == [("find", None)]
+    me = await (await start(front_end=GUEST)).send("option:custom_deck")
+    assert "deck:file" not in me.entries and "mensh://" not in me.text
+    assert me.view.body.phones.url == GUEST.phone_url
+
+
+async def test_a_link_pasted_at_home_is_followed(start):
+    me = await start(servers=[])
+    me.connector.servers = [fake_server()]
+    await me.type(" mensh://link ")
+    assert me.connector.calls[1:] == [
+        ("find", "mensh://link"),
+        ("join", "home", None, None, "Olena"),
+    ]
+
+
+async def test_hosting_shows_the_code_for_phones_and_says_that_the_server_stays(start):
+    me = await (await start(servers=[])).send("home:host", "host:here")
+    assert (await me.settle()).view.body.phones.url.startswith("http://")
+    await me.send("quit")
+    assert "Your server stays up" in await me.running
+
+
+async def test_any_player_invites_phones_with_one_action(start):
+    me = await start(FakeTable(me=1))
+    assert me.view.body.phones is None
+    assert (await me.send("invite_phones")).view.dialog.blocks[0].url.startswith("http://")
+
+
+async def test_leaving_is_confirmed_and_leads_home(start):
+    me = await (await start(table := dealt("1 2 3 4", "1 2 3 4"))).send("leave")
+    assert "A stand-in will finish" in me.text
+    assert not (await me.send("cancel")).table.is_closed
+    await me.send("leave", "confirm")
+    assert table.has_left and is_home(me)
+
+
+async def test_quitting_keeps_the_seat(start):
+    me = await (await start()).send("menu", "quit")
+    await me.running
+    assert me.table.is_closed and not me.table.has_left
+
+
+async def test_a_lost_place_leads_home_with_the_reason_even_from_under_a_page(start):
+    me = await (await start()).send("rules")
+    me.table.tell(refusals("removed")[0])
+    assert is_home(await me.settle()) and "The host removed you from the table." in me.text
+
+
+async def test_our_own_bug_is_raised_and_not_blamed_on_anyone(start):
+    me = await start(ends_with=KeyError)
+    me.table.tell(KeyError("bug"))
+    with pytest.raises(KeyError):
+        await me.running
+
+
+async def test_a_wait_that_cannot_end_well_offers_a_way_on(start):
+    me = await start(table := FakeTable())
+    table.tell(ContactChanged("no_server"))
+    assert (await me.settle()).actions == []
+    table.tell(ContactChanged("long_wait"))
+    assert (await me.settle()).actions == ["home"]
+    table.tell(ContactChanged("reinstalled", fake_server("new")))
+    me.connector.table = FakeTable()
+    await me.send("retry")
+    assert me.connector.calls[-1][:3] == ("join", "new", "kitchen")
+
+
+async def test_a_new_name_keeps_the_seat_and_the_record(start):
+    me = await start(table := FakeTable())
+    me.connector.table = FakeTable()
+    await (await me.send("rename")).type("Olenka")
+    assert table.is_closed and not table.has_left
+    assert me.connector.calls[-1] == ("join", "home", "kitchen", None, "Olenka")
+    assert "olena" in me.connector.settings.values.names_of("Olenka")
+
+
+async def test_a_first_timer_can_decline_the_tutorial_at_once(start):
+    me = await start(prepare=first_timer)
+    assert me.view.dialog.name == "tutorial"
+    assert (await me.send("cancel")).view.dialog is None
+    assert me.connector.settings.values.tutorial_offered
+
+
+async def test_a_first_timer_keeps_the_seat_and_is_warned_before_being_called_back(start):
+    me = await (await start(table := FakeTable(me=1), prepare=first_timer)).send("confirm")
+    assert "tutorial" in me.view.title and not table.is_closed
+    table.deal(ready=False)
+    assert "The table is waiting for you" in (await me.wait(5)).view.prompt.text
+    assert "tutorial" in me.view.title and me.view.clock.is_mine
+    assert "round 1" in (await me.wait(5)).view.title and len(me.cards("face")) == 2
+
+
+async def test_a_shared_screen_keeps_trying_and_offers_nothing(start):
+    tv = FrontEnd("touch", is_guest=True, is_shared_screen=True)
+    me = await start(FakeTable(me=5), refusals=refusals("no_table"), front_end=tv, watch=True)
+    assert len((await me.wait(4)).view.body.seats) == 3
+    assert me.view.actions == me.view.toolbar == me.view.more == ()
+
+
+async def test_two_players_in_one_process_have_a_language_each(start):
+    one, other = await start(), await start()
+    await one.send("language")
+    assert (one.view.title[0], other.view.title[0]) == ("Менше п'яти", "Low Five")
+    assert one.log[0].startswith("За столом")
