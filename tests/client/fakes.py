@@ -97,7 +97,7 @@ class FakeTable:
         if is_answered:
             self.tell(Answered(self._awaited.pop(0), outcome.answers[self.player]))
         if outcome.records or is_answered:
-            self.tell(Current({c.seat: c.rings_at - now for c in self.table.clocks.running()}))
+            self.tell(Current(self.table.clocks_left(now)))
         if any(isinstance(record.event, ev.Committed) for record in outcome.records):
             for seat in self.people():
                 salt = mv.Salt(room.commitment, f"{seat:064x}")

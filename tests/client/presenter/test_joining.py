@@ -28,7 +28,7 @@ def first_timer(connector):
 
 async def test_one_game_is_joined_with_no_question(start):
     me = await start()
-    assert me.view.dialog is None and [seat.name for seat in me.view.body.seats][0] == "Olena"
+    assert me.view.dialog is None and me.view.body.seats[0].name == "Olena"
 
 
 async def test_a_name_is_asked_for_once_and_a_bad_one_keeps_the_question_open(start):
