@@ -23,7 +23,7 @@ CLOSE_RACE = 1.0
 """A lost race is announced if it was lost by less than this many seconds."""
 
 
-class SnapQuestion(NamedTuple):
+class RivalQuestion(NamedTuple):
     """Asks a player to confirm that they made no snap within `reaction` seconds of a discard."""
 
     player: str
@@ -74,7 +74,7 @@ class SnapArbiter:
         self._table = table
         self._links: dict[str, _Link] = {}
         self._race = _Race(began_at=-inf)
-        self._questions: list[SnapQuestion] = []
+        self._questions: list[RivalQuestion] = []
 
     @property
     def waiting(self) -> list[Grab]:
@@ -155,7 +155,7 @@ class SnapArbiter:
             if now >= asked.times_out_at and not self._has_confirmed(seat, asked.reaction):
                 self._link(seat).is_silent = True
 
-    def take_questions(self) -> list[SnapQuestion]:
+    def take_questions(self) -> list[RivalQuestion]:
         """The questions asked since the last call. Each replaces that player's earlier one."""
         questions, self._questions = self._questions, []
         return questions
@@ -180,7 +180,7 @@ class SnapArbiter:
         if table.round and (seat not in asked or asked[seat].reaction != reaction):
             asked[seat] = _Asked(reaction, times_out_at)
             player = table.room.seats[seat].id
-            self._questions.append(SnapQuestion(player, table.round.discarded_at, reaction))
+            self._questions.append(RivalQuestion(player, table.round.discarded_at, reaction))
         return asked[seat]
 
     def _unconfirmed(self, ends_at: float, mover: int | None) -> list[int]:

@@ -10,7 +10,9 @@ from mensh_bots.levels import make_bot
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.dealer import Dealer, Record
+from mensh_protocol.game.features import used_by
 from mensh_protocol.game.legal import judge
+from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level, Presence, Room
 from mensh_protocol.game.shuffle import Shuffler, seeded_shuffle
 from mensh_protocol.game.text import printable
@@ -20,7 +22,7 @@ from mensh_server.play.deal import DealScheduler
 from mensh_server.play.history import EventHistory
 from mensh_server.play.referee import Referee
 from mensh_server.play.seating import Seating
-from mensh_server.play.snap_arbiter import SnapArbiter, SnapQuestion
+from mensh_server.play.snap_arbiter import SnapArbiter, RivalQuestion
 
 TIMEOUTS_TO_STAND_IN = 2
 
@@ -32,7 +34,7 @@ class Outcome:
     records: list[Record]
     answers: dict[str, mv.Reason | None]
     """For each player whose move has been judged: why it was refused, or None."""
-    questions: list[SnapQuestion]
+    questions: list[RivalQuestion]
     """To be sent after the records. The answers go to `Table.confirm_no_snap`."""
     seed: bytes
     held: mv.Discard | mv.Replace | None
@@ -104,14 +106,14 @@ class Table:
         self._seating.announce_again()
 
     def set_link(self, player: str, round_trip: float, answers_questions: bool) -> None:
-        """Say how slow a player's link is, and whether their client answers a `SnapQuestion`."""
+        """Say how slow a player's link is, and whether their client answers a `RivalQuestion`."""
         self._arbiter.set_link(player, round_trip, answers_questions)
 
     def drop_link(self, player: str) -> None:
         self._arbiter.drop_link(player)
 
     def confirm_no_snap(self, player: str, discard: int, reaction: float) -> None:
-        """Take the answer to a `SnapQuestion`."""
+        """Take the answer to a `RivalQuestion`."""
         self._arbiter.confirm(player, discard, reaction)
 
     def start(self, now: float) -> None:
@@ -221,7 +223,7 @@ class Table:
             case mv.ContinueMatch(sheet):
                 self._seating.continue_match(sheet)
             case mv.SetOptions(options):
-                self.dealer.announce(ev.OptionsChanged(options))
+                self._set_options(options)
             case mv.SetHandicap(other, memory_aid, head_start_ms):
                 self.dealer.announce(ev.HandicapChanged(other, memory_aid, head_start_ms))
             case mv.SetPassword(password):
@@ -229,6 +231,13 @@ class Table:
             case mv.Pause() | mv.Resume():
                 self.dealer.announce(ev.Paused(isinstance(move, mv.Pause)))
                 self._referee.reopen_window(now)
+
+    def _set_options(self, options: Options) -> None:
+        used = used_by(self.public.room)
+        self.dealer.announce(ev.OptionsChanged(options))
+        # An older client may now arrive, and must not be sent events that it cannot read.
+        if used - used_by(self.public.room):
+            self.new_checkpoint()
 
     def _finish_round(self) -> None:
         room = self.public.room

@@ -1,4 +1,4 @@
-"""Rules, section 5: there is always time to snap."""
+"""There is always time to snap: held discards, and the wait before the reveal."""
 
 from pytest import approx
 
