@@ -68,7 +68,7 @@ def test_a_version_1_journal_resumes_in_mid_round(path):
             "▲ 6 9 3",
             "5 2 4 ▲",
         ]
-        assert table.referee.held is not None
+        assert table.settle(world.now).held is not None
         assert world.join("Iryna", table="кухня").session.problem.why == "password"
         olena, taras = (world.join(name, table="кухня") for name in ("Olena", "Taras"))
         assert not any(isinstance(secret, ev.Shown) for secret in olena.secrets)
