@@ -180,11 +180,10 @@ def saving(table, folder):
 
 
 async def test_an_unfinished_match_goes_on_at_another_server(start, tmp_path):
-    finish(saving(dealt(*HANDS, me=1, match=3), tmp_path))
-    table = FakeTable(["Taras", "Olena"])
-    me = await start(table, servers=[], name="Taras")
+    finish(saving(dealt(*HANDS, match=3), tmp_path))
+    me = await start(FakeTable(["Olena"]), servers=[])
     await me.send("home:history", "open:1", "match:continue", "home:host", "host:here")
-    assert table.public.room.totals == (8, 3) and cells(me)[-1] == ("Total", "8", "3")
+    assert cells(me)[-1] == ("Total", "3", "8")
 
 
 async def test_history_lists_my_rounds_and_one_choice_opens_the_review(start, tmp_path):

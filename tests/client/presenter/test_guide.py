@@ -50,7 +50,8 @@ def test_the_rules_as_blocks_lose_no_word_and_keep_no_markup(tr):
 
 @pytest.mark.parametrize("tr", [EN, UK])
 def test_the_rules_name_each_option_as_the_table_does(tr):
-    assert [name for name in OPTION_TEXTS if f"| {option_label(tr, name)} |" not in tr.rules] == []
+    unnamed = [name for name in OPTION_TEXTS if f"| {option_label(tr, name)} |" not in tr.rules]
+    assert unnamed == ["rate_when_locked"], "only that one is not a rule of the game"
 
 
 def test_every_option_and_preset_has_its_words():

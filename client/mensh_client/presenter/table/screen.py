@@ -17,10 +17,10 @@ from mensh_client.presenter.table.invitations import Invitations
 from mensh_client.presenter.table.leaving import Leaving
 from mensh_client.presenter.view import Body, Line, Page, Paragraph, Span
 from mensh_client.session.connection import Connection
-from mensh_client.session.events import Current, RoundChecked, SessionEvent
+from mensh_client.session.events import Arrived, Current, RoundChecked, SessionEvent
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
-from mensh_protocol.support.errors import Problem
+from mensh_protocol.support.errors import N_, Problem
 
 RESULT_SECONDS = 6.0
 """In a match, how long the cards stay in sight before the score sheet or the finale follows."""
@@ -101,6 +101,11 @@ class TableScreen(CardScreen):
     def apply(self, event: SessionEvent) -> None:
         super().apply(event)
         match event:
+            case Arrived(table, server) if self.invitations.server:
+                place = N_("You are at the table “{table}” on the server “{server}”.")
+                self.model.log.add(
+                    lambda tr: tr(place, table=table, server=server), "plain", is_minor=True
+                )
             case ev.Happened(event=ev.Dealt()):
                 self.show("cards")
                 self.between_rounds.forget_offer()
