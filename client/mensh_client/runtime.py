@@ -59,6 +59,11 @@ class Runtime:
         table = self._presenter.ctx.table
         return table.model.connection if table else None
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether the player has quit, so that there is nothing more to show."""
+        return self._ended.is_set()
+
     def view(self) -> View:
         """Returns what to show now. It can be called before `run`."""
         return self._presenter.view()

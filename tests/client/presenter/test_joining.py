@@ -181,4 +181,4 @@ async def test_two_players_in_one_process_have_a_language_each(start):
     one, other = await start(), await start()
     await one.send("language")
     assert (one.view.title[0], other.view.title[0]) == ("Менше п'яти", "Low Five")
-    assert one.log[0].startswith("За столом")
+    assert one.log[1].startswith("За столом")
