@@ -71,7 +71,8 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
     if is_late(table, seat, move):
         return "too_late"
     if isinstance(move, mv.Snap):
-        allowed = bare(move) in snaps(table, seat)
+        round = table.round
+        allowed = round is not None and round.is_target(move.card) and may_snap(table, seat)
     elif isinstance(move, mv.RoundMove):
         allowed = bare(move) in owed_moves(table, seat)
     elif isinstance(move, mv.SetReady):

@@ -123,9 +123,12 @@ class Round:
         places = ((seat, slot) for slot in count())
         return next(c for c in places if c not in self.tags and c not in self.debts.values())
 
+    def is_target(self, card: Card) -> bool:
+        """Whether a snap or a power may touch this card."""
+        return card in self.tags and card[0] != self.knocker
+
     def targets(self) -> list[Card]:
-        """The cards that a snap or a power may touch."""
-        return sorted(card for card in self.tags if card[0] != self.knocker)
+        return sorted(filter(self.is_target, self.tags))
 
     def step_moves(self) -> Iterator[mv.TurnMove]:
         """What the current step offers the active player."""

@@ -21,24 +21,26 @@ class RuleViolation(Exception):
 def require_valid(table: PublicTable, happened: ev.Happened) -> None:
     """Raise RuleViolation unless the table, as it is before this event, can take it."""
     event, round = happened.event, table.live_round
+    shown: list[Card] = []
+    deck = table.room.options.deck
     if isinstance(event, ev.Dealt):
         _require(event.seats == len(table.room.seats), "a deal to another number of seats")
         _require(event.first < event.seats, "no such seat")
-        cards = [secret.card for secret in happened.secrets if isinstance(secret, ev.Shown)]
-        _require(
-            all(seat < event.seats and slot in NEAR_SLOTS for seat, slot in cards), "no such card"
-        )
-        return
-    if isinstance(event, ev.RoundEvent):
+        shown = [(seat, slot) for seat in range(event.seats) for slot in NEAR_SLOTS]
+    elif isinstance(event, ev.RoundEvent):
         if round is None:
             raise RuleViolation("a move while no round is being played")
         _check_move(round, event)
+        shown = [event.card] if isinstance(event, ev.Looked) else []
+        deck = round.rules.deck
     else:
         _check_room_change(table, event)
     for secret in happened.secrets:
-        if isinstance(secret, ev.Shown):
-            _require(isinstance(event, ev.Looked) and secret.card == event.card, "a stray face")
-        _require(round is not None and secret.face in round.rules.deck, "no such face")
+        is_due = (
+            secret.card in shown if isinstance(secret, ev.Shown) else isinstance(event, ev.Drew)
+        )
+        _require(is_due, "a face that this event does not show")
+        _require(secret.face in deck, "no such face")
 
 
 def _check_move(round: Round, event: ev.RoundEvent) -> None:

@@ -22,7 +22,7 @@ from mensh_server.play.deal import DealScheduler
 from mensh_server.play.history import EventHistory
 from mensh_server.play.referee import Referee
 from mensh_server.play.seating import Seating
-from mensh_server.play.snap_arbiter import SnapArbiter, RivalQuestion
+from mensh_server.play.snap_arbiter import RivalQuestion, SnapArbiter
 
 TIMEOUTS_TO_STAND_IN = 2
 
@@ -91,7 +91,7 @@ class Table:
 
     def set_presence(self, player: str, presence: Presence) -> None:
         if (seat := self.public.room.seat_of(player)) is not None:
-            del self._timeouts[player]
+            self._timeouts.pop(player, None)
             self._seating.set_presence(seat, presence)
 
     def set_spectators(self, names_by_id: Mapping[str, str]) -> None:
@@ -134,7 +134,8 @@ class Table:
             self.refuse(player, "not_allowed")
             return
         if not isinstance(move, mv.Salt | mv.Pass | mv.Leave):
-            self.set_presence(player, "here")
+            self._timeouts.pop(player, None)
+            self._seating.set_presence(seat, "here")
         if isinstance(move, mv.RoundMove):
             self._referee.play(seat, move, now, reaction)
             return
