@@ -1,41 +1,65 @@
-"""Key to paint at a six-seat table, for the benchmark."""
+"""Key to paint at a real table of six, from the key's byte to the last byte of the answer."""
 
-import asyncio
-import tempfile
 from itertools import cycle, islice
-from pathlib import Path
 from time import perf_counter
 
-from textual import events
+from benchmarks.figures import Row, builds, fresh_lab, ratio, spread
+from benchmarks.screen import CARDS_ARE_DEALT, open_client
+from tests.processes import PATIENCE
 
-from tests.client.tui.fakes import dealt
-from tests.client.tui.player import sitting
-from tests.pictures import discard, draw
+SAMPLES = 300
+QUIET_SECONDS = 0.04
+OTHERS = ("Taras", "Iryna", "Max", "Sofia", "Danylo")
+KEYS = ("s", "c", "\x7f")
+"""Snap lights every card, a seat's letter dims most of them, and Backspace dims the rest."""
 
-BETWEEN_KEYS = 0.04
+
+def paint(lab):
+    times = {}
+    for name, build in builds().items():
+        with fresh_lab(lab) as own_lab:
+            times[name] = key_to_paint(own_lab, build, SAMPLES)
+    today, release = times["today"], times["release"]
+    beside = f"release: {spread(release, 0.95)}"
+    yield Row("key to paint, six seats", spread(today, 0.95), beside, ratio(today, release))
 
 
-async def key_to_paint(samples, size=(80, 24)):
-    """Seconds from a key event to the terminal's bytes, for keys that light or dim many cards."""
-    table = dealt(*["3 7 ■ 1"] * 6, deck="4", first=1, clock=0).move(1, draw, discard)
-    times, painted = [], asyncio.Queue()
-    with tempfile.TemporaryDirectory() as folder:
-        async with sitting(table, Path(folder), size, still=False) as me:
-            await me.wait(10)
-            app = me.app
+def key_to_paint(lab, build, samples):
+    """Returns the seconds that each key took."""
+    lab.mosquitto(), lab.server()
+    others = [lab.client(name, plays=False) for name in OTHERS]
+    others[0].send({"do": "set_options", "options": {"clock": 0}})
+    with open_client(lab, "--broker", lab.address, build=build) as terminal:
+        terminal.shows(OTHERS[-1])
+        _play_to_a_discard(terminal, others)
+        return [_time_key(terminal, key) for key in islice(cycle(KEYS), samples)]
 
-            def display(_screen, update):
-                # With no terminal, Textual would skip this last step.
-                if update is not None:
-                    update.render_segments(app.console)
-                    painted.put_nowait(perf_counter())
 
-            app._display = display
-            for key in islice(cycle(["s", "c", "escape"]), samples):
-                await asyncio.sleep(BETWEEN_KEYS)
-                while not painted.empty():
-                    painted.get_nowait()
-                start = perf_counter()
-                app.post_message(events.Key(key, key if len(key) == 1 else None))
-                times.append(await asyncio.wait_for(painted.get(), 30) - start)
-    return times
+def _play_to_a_discard(terminal, others):
+    others[0].send({"do": "start"})
+    terminal.shows(CARDS_ARE_DEALT)
+    terminal.send(" ")
+    for other in others:
+        other.next("dealt")
+        other.send({"do": "ready"})
+    if (first := others[0].next("turn")["seat"]) < len(others):
+        others[first].send({"do": "draw"})
+        others[first].next("holding")
+        others[first].send({"do": "discard"})
+    else:
+        terminal.drain(1.5)
+        terminal.send(" ")
+        terminal.shows("or discard it")
+        terminal.send("x")
+    others[-1].next("discarded")
+    terminal.drain(5)
+
+
+def _time_key(terminal, key):
+    start = perf_counter()
+    terminal.send(key)
+    assert terminal.read(PATIENCE), f"{key!r} painted nothing"
+    painted = perf_counter()
+    while terminal.read(QUIET_SECONDS):
+        painted = perf_counter()
+    return painted - start

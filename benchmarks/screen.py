@@ -1,21 +1,16 @@
-"""The real client in a pseudo-terminal of 80×24, beside a Textual app with one label."""
+"""The real client in a pseudo-terminal of 80×24: how soon it starts, and what it costs at rest."""
 
-import asyncio
-import fcntl
-import os
-import pty
-import select
-import struct
-import subprocess
 import sys
-import termios
 import time
 
-from benchmarks.figures import Row, cpu_seconds, median, ms, ratio, spread
-from tests.processes import ENVIRONMENT, PATIENCE, command
+from benchmarks.figures import Row, builds, cpu_seconds, median, ms, ratio
+from tests.client.tui.pseudo_terminal import PseudoTerminal
+from tests.processes import TODAY
 
 LAUNCHES = 11
 IDLE_SECONDS = 30
+FIRST_SCREEN = "Get down to five"
+CARDS_ARE_DEALT = "Remember your two"
 ONE_LABEL = """
 from textual.app import App
 from textual.widgets import Label
@@ -28,73 +23,45 @@ One().run()
 """
 
 
-class Terminal:
-    def __init__(self, *args):
-        self._ours, theirs = pty.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-        self.began = time.perf_counter()
-        self.popen = subprocess.Popen(
-            [str(arg) for arg in args],
-            **dict.fromkeys(["stdin", "stdout", "stderr"], theirs),
-            env=ENVIRONMENT | {"TERM": "xterm-256color"},
-        )
-        os.close(theirs)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.popen.kill()
-        self.popen.wait()
-        os.close(self._ours)
-
-    def shows(self, text):
-        """The seconds from the launch until this text is drawn."""
-        drawn = b""
-        while text.encode() not in drawn:
-            assert select.select([self._ours], [], [], PATIENCE)[0], f"no {text!r} in {drawn!r}"
-            drawn += os.read(self._ours, 65536)
-        return time.perf_counter() - self.began
-
-    def drain(self, seconds):
-        end = time.perf_counter() + seconds
-        while (left := end - time.perf_counter()) > 0:
-            if select.select([self._ours], [], [], left)[0]:
-                os.read(self._ours, 65536)
-
-
-def _client(lab, *flags):
-    return command("mensh-client"), "--lang", "en", "--data-dir", lab.folder / "screen", *flags
+def open_client(lab, *flags, build=TODAY):
+    """Starts the terminal client of a player who has already been offered the tutorial."""
+    folder = lab.folder / ("screen" if build is TODAY else "screen-of-release")
+    folder.mkdir(exist_ok=True)
+    (folder / "progress.json").write_text('{"tutorial_offered": true}')
+    flags = "--lang", "en", "--name", "Olena", "--data-dir", folder, *flags
+    return PseudoTerminal(*build.command("mensh-client"), *flags, env=build.environment)
 
 
 def launch(lab):
+    """Yields the time to the first screen and to the first cards, beside the baselines."""
     lab.mosquitto(), lab.server()
-    calls = {
-        "label": ((sys.executable, "-c", ONE_LABEL), "Low Five"),
-        "first": (_client(lab, "--name", "Olena", "--broker", lab.address), FIRST_SCREEN),
-        "bots": (_client(lab, "--name", "Olena", "--bots", 2), CARDS_ARE_DEALT),
-    }
-    times = {name: [] for name in calls}
-    for name in [*calls] * LAUNCHES:
-        call, text = calls[name]
-        with Terminal(*call) as terminal:
-            times[name].append(terminal.shows(text))
+    label, first, cards = [], {name: [] for name in builds()}, {name: [] for name in builds()}
+
+    def measure(times, terminal, text):
+        with terminal:
+            times.append(terminal.shows(text))
         time.sleep(0.3)
-    label = times["label"]
-    for name, measure in [("first", "launch to the first screen"), ("bots", "`--bots 2` to cards")]:
-        yield Row(measure, ms(median(times[name])), ms(median(label)), ratio(times[name], label))
 
-
-def paint(lab):
-    from benchmarks.paint import key_to_paint
-
-    yield Row("key to paint, six seats", spread(asyncio.run(key_to_paint(300)), 0.95))
+    for _ in range(LAUNCHES):
+        measure(label, PseudoTerminal(sys.executable, "-c", ONE_LABEL), "Low Five")
+        for name, build in builds().items():
+            joining = open_client(lab, "--broker", lab.address, "--watch", build=build)
+            measure(first[name], joining, FIRST_SCREEN)
+            measure(cards[name], open_client(lab, "--bots", 2, build=build), CARDS_ARE_DEALT)
+    for measured, times, baseline, against in [
+        ("launch to the first screen", first, "a Textual app of one label", label),
+        ("launch to the first screen", first, "release", first["release"]),
+        ("`--bots 2` to cards", cards, "release", cards["release"]),
+    ]:
+        today = times["today"]
+        beside = f"{baseline}: {ms(median(against))}"
+        yield Row(measured, ms(median(today)), beside, ratio(today, against))
 
 
 def idle(lab, broker):
-    """A player who is thinking, with the turn clock counting down on the screen."""
+    """Yields the cost of a player who is thinking, with the turn clock counting down."""
     server, host = lab.server(), lab.client("Taras", plays=False)
-    with Terminal(*_client(lab, "--name", "Olena", "--broker", lab.address)) as terminal:
+    with open_client(lab, "--broker", lab.address) as terminal:
         terminal.shows("Taras")
         host.send({"do": "start"})
         terminal.shows(CARDS_ARE_DEALT)
@@ -104,7 +71,3 @@ def idle(lab, broker):
         terminal.drain(IDLE_SECONDS)
         shares = [(cpu_seconds(p) - b) / IDLE_SECONDS for p, b in zip(pids, before, strict=True)]
     yield Row(f"idle client, idle server, {broker}", "{:.2%}, {:.2%} of a core".format(*shares))
-
-
-FIRST_SCREEN = "Get down to five"
-CARDS_ARE_DEALT = "Remember your two"

@@ -4,10 +4,11 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+from tests.client.tui.svg import svg_of
+
 from mensh_protocol.game import events as ev
 from tests.client.tui.fakes import dealt
 from tests.client.tui.player import sitting
-from tests.client.tui.svg import svg_of
 from tests.pictures import discard, draw, look, replace, snap, swap
 
 DOCS = Path(__file__).parents[1] / "docs"

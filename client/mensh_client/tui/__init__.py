@@ -1,1 +1,1 @@
-"""The Textual screen."""
+"""The terminal client: a Textual app that draws the view and turns input into intents."""

@@ -1,130 +1,327 @@
-"""The application: from the entrance to a table, and on to the next, until the player leaves."""
+"""The Textual app: it shows the presenter's view, and sends it an intent for each key or click."""
 
-import asyncio
+import contextlib
+import os
 import sys
 import time
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
 
-from mensh_client.tui.screens.entrance import EntranceScreen
-from mensh_client.tui.shell import Shell
+from msgspec.structs import replace
+from textual import events
+from textual.binding import BindingType
+from textual.filter import LineFilter
+from textual.worker import Worker, WorkerError
+
+from mensh_client.i18n.locales import load_translator
+from mensh_client.i18n.translator import Language
+from mensh_client.presenter import intents
+from mensh_client.presenter.front_end import FrontEnd
+from mensh_client.presenter.intents import Act, Direction, Intent
+from mensh_client.presenter.view import LobbyView, Page, View
+from mensh_client.runtime import Runtime
+from mensh_client.tui.ascii_filter import AsciiFilter
+from mensh_client.tui.context import DrawContext
+from mensh_client.tui.input_filter import InputFilter
+from mensh_client.tui.key_editor import KeyEditor
+from mensh_client.tui.keymap import BY_NAME, FIXED_BINDINGS
+from mensh_client.tui.offers import Offers
+from mensh_client.tui.screens.main import MainScreen
+from mensh_client.tui.terminal import has_unicode
+from mensh_client.tui.textual_adapter import AdaptedApp
+from mensh_client.tui.themes import COARSE_PALETTES, PALETTES, Appearance
+from mensh_client.tui.widgets.base import Requested, ViewWidget
+from mensh_protocol.support.commandline import run_async
 from mensh_protocol.support.errors import Problem
 
 if TYPE_CHECKING:
     from mensh_client.connect.connector import Connector
-    from mensh_client.session.connection import Connection
-    from mensh_client.storage.replays import Replay
-    from mensh_client.tui.screens.errands import Parting
-    from mensh_client.tui.screens.reception import Admission
+    from mensh_client.tui.screens.dialog import DialogScreen
 
-BOTS_AFTER_TUTORIAL = 2
+_REPEATABLE = (Act("next"), Act("previous"), Act("next_remark"), Act("my_move"))
+_ALERT_SECONDS = 10
 
 
-class MenshApp(Shell):
-    """Screens are imported as they are needed: the first one must not wait for the others."""
+class MenshApp(AdaptedApp[Problem | str | None]):
+    """Its result is the Problem that ended the game, or a last line to print."""
 
     TITLE = "Менше п'яти"
+    CSS_PATH = "mensh.tcss"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = FIXED_BINDINGS
 
     def __init__(
         self,
         connector: "Connector",
-        replay: "Replay | None" = None,
-        now: Callable[[], float] = time.monotonic,
+        language: Language,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        super().__init__(connector.client_options, connector.settings, now)
-        self.left_a_server_running = False
-        self._connector = connector
-        self._replay = replay
-        self._entrance = EntranceScreen()
-        self._connection: Connection | None = None
+        # Textual's own NO_COLOR still paints in greys, unless colours are left to the terminal.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.animation_level = "none"
+        self.runtime = Runtime(connector, FrontEnd("keys"), language, self._view_changed, clock)
+        self._input = InputFilter(clock)
+        self.key_editor = KeyEditor(connector.settings, load_translator(language))
+        self._ascii_filter = AsciiFilter()
+        self._is_stale = self._was_interrupted = False
+        self._last_alert = self._last_cue = -1
+        self._dialog: DialogScreen | None = None
+        self._game: Worker[None] | None = None
+        self._read_view()
+        palette = self.context.appearance.palette
+        for each in (PALETTES if palette in PALETTES.values() else COARSE_PALETTES).values():
+            self.register_theme(each.to_theme())
+        # Assigning to `theme` would have the stylesheet parsed twice before the first screen.
+        self.set_reactive(AdaptedApp.theme, palette.name)
+        self.stylesheet.set_variables(self.get_css_variables())
 
-    def get_default_screen(self) -> EntranceScreen:
-        return self._entrance
+    def get_default_screen(self) -> MainScreen:
+        self._main = MainScreen(self.view)
+        return self._main
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self._ascii_filter] if self.context.appearance.is_ascii else filters
+
+    def on_mount(self) -> None:
+        self.set_keymap(self.context.keymap.for_textual())
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(), immediate=True)
 
     def on_ready(self) -> None:
-        self.call_after_refresh(self.run_worker, self._live)
+        self._view_changed()
+        self.call_after_refresh(self._start_game)
+        if problem := self.key_editor.problem:
+            self._warn(problem)
 
     async def on_unmount(self) -> None:
-        """A closed window keeps its seat."""
-        if self._connection:
-            await self._connection.close()
+        """Waits for the runtime, which Textual has cancelled, to disconnect and keep the seat."""
+        if self._game:
+            with contextlib.suppress(WorkerError):
+                await self._game.wait()
 
-    async def _live(self) -> None:
+    def _start_game(self) -> None:
+        self._game = self.run_worker(self._run_game)
+
+    async def _run_game(self) -> None:
         try:
-            if self._replay:
-                from mensh_client.tui.screens.review import ReviewScreen
-
-                await self.push_screen_wait(ReviewScreen(self._replay))
-            elif self.client_options.stats:
-                from mensh_client.tui.screens.stats import statistics_screen
-
-                await self.push_screen_wait(statistics_screen(self, self._connector.name))
-            else:
-                await self._play()
+            self.exit(await self.runtime.run())
         except Problem as problem:
             self.exit(problem)
-        else:
-            self.exit()
 
-    async def _play(self) -> None:
-        from mensh_client.tui.screens.reception import Reception
+    # Showing the view.
 
-        reception = Reception(self, self._entrance, self._connector)
-        way_in: Awaitable[Admission | None] = reception.arrive()
-        while True:
-            try:
-                admission = await way_in
-                self.left_a_server_running = reception.hosted is not None
-                parting = await self._sit(admission) if admission else "leave"
-            except Problem as problem:
-                if not self.is_visitor:
-                    raise
-                # A browser has no terminal on which to leave the last word.
-                way_in = reception.offer_ways(problem)
-                continue
-            if parting == "leave":
+    def _view_changed(self) -> None:
+        """Has the view shown once, however often it changes before the app next has a moment."""
+        self._is_stale = True
+        self.call_later(self._show_if_stale)
+
+    async def _show_if_stale(self) -> None:
+        if self._is_stale and self._main.is_mounted:
+            await self._show_view()
+
+    def _read_view(self) -> None:
+        view = self.runtime.view()
+        tr = load_translator(view.language)
+        self.view = self.key_editor.add_to(view, tr)
+        self.context = DrawContext(
+            tr, self._appearance(view), self.key_editor.keymap, self.runtime.clock
+        )
+        self.offers = self.body_offers = Offers(self.view, self.context)
+        if self.view.dialog:
+            self.body_offers = Offers(replace(self.view, dialog=None), self.context)
+
+    def _appearance(self, view: View) -> Appearance:
+        colours = self.console.color_system
+        palettes = PALETTES if colours == "truecolor" else COARSE_PALETTES
+        is_ascii = view.preferences.ascii or not has_unicode(os.environ)
+        has_colour = not self.no_color and colours is not None
+        outlines = is_ascii or not has_colour or colours not in ("truecolor", "256")
+        return Appearance(palettes[view.preferences.theme], outlines, is_ascii, has_colour)
+
+    async def _show_view(self) -> None:
+        self._is_stale, before = False, self.context
+        self._read_view()
+        await self._main.show(self.view)
+        await self._show_dialog()
+        if self.context != before:
+            self.theme = self.context.appearance.palette.name
+            self.set_keymap(self.context.keymap.for_textual())
+            self._redraw_all()
+        if (alert := self.view.alert) and alert.id != self._last_alert:
+            self._last_alert = alert.id
+            self._warn(alert.text)
+        for cue in self.view.cues:
+            if cue.id > self._last_cue and cue.kind == "turn" and self.view.preferences.sound:
+                self.bell()
+            self._last_cue = max(self._last_cue, cue.id)
+
+    async def _show_dialog(self) -> None:
+        dialog, body = self.view.dialog, self.view.body
+        if self._dialog and (dialog is None or dialog.serial != self._dialog.dialog.serial):
+            while self.screen is not self._main:
+                await self.pop_screen()
+            self._dialog = None
+        if dialog and self._dialog is None:
+            from mensh_client.tui.screens.dialog import DialogScreen
+
+            is_under_logo = isinstance(body, Page) and body.has_logo
+            self._dialog = DialogScreen(dialog, is_under_logo=is_under_logo)
+            await self.push_screen(self._dialog)
+        if dialog and self._dialog:
+            await self._dialog.show(dialog, self.view.clock)
+
+    def _redraw_all(self) -> None:
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(with_self=True):
+                if isinstance(widget, ViewWidget):
+                    widget.redraw()
+            screen.refresh()
+
+    def _warn(self, text: str) -> None:
+        self.notify(text, severity="warning", timeout=_ALERT_SECONDS, markup=False)
+
+    # Taking input.
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AppFocus | events.AppBlur):
+            # Textual would take the focus from a question when the window loses it.
+            self._input.focus_changed(isinstance(event, events.AppFocus))
+            return
+        if isinstance(event, events.MouseDown | events.MouseUp) and not event.is_forwarded:
+            if not self._input.is_meant(event):
                 return
-            if parting == "another_table":
-                way_in = reception.another_table()
-            else:
-                way_in = reception.against_bots(BOTS_AFTER_TUTORIAL, "novice")
+        elif isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self._show_if_stale()
+            (self._dialog or self._main).keep_typing()
+            if isinstance(event, events.Key):
+                key = self._input.key(event, self.view.preferences.keyboard, self._is_typing)
+                if key is None:
+                    return
+                self._was_interrupted &= key.key in ("ctrl+c", "ctrl+q")
+                event = key
+        await super().on_event(event)
+        if isinstance(event, events.Resize):
+            self._view_changed()
+            self.call_later(self._redraw_all)
 
-    async def _sit(self, admission: "Admission") -> "Parting":
-        self._connection = connection = admission.connection
-        from mensh_client.tui.screens.table import TableScreen
+    @property
+    def _is_typing(self) -> bool:
+        return self.focused is not None and self.focused.check_consume_key("a", "a")
 
-        screen = TableScreen(connection, admission.venue)
-        self._entrance.say()
-        await self.push_screen(screen)
-        try:
-            parting = await screen.parting
-        except Problem:
-            await self._stand_up(connection.close)
-            raise
-        await self._stand_up(connection.leave)
-        return parting
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Returns whether a binding has a use now. If not, its key goes on to the next one."""
+        offers, table = self.offers, self.offers.table
+        if action == "stop_typing":
+            return self._is_typing and self.screen in (self._main, self._dialog)
+        if action not in ("shortcut", "slot", "seat", "cursor", "scroll_log"):
+            return True
+        # Nobody should make a move at a table that they cannot see.
+        is_hidden = self._main.is_too_small and not self._dialog and parameters != ("leave",)
+        if self._is_typing or is_hidden:
+            return False
+        match action, parameters:
+            case "shortcut", (str(name),):
+                return offers.for_shortcut(BY_NAME[name]) is not None
+            case "slot", (int(slot),) if table and offers.is_choosing_cards:
+                return slot < 10 or table.awaits_slot
+            case "slot", (int(slot),):
+                return slot < len(offers.numbered)
+            case "cursor", _ if isinstance(self.view.body, LobbyView):
+                return self._dialog is None and self.focused is None
+            case "scroll_log", _:
+                return self._dialog is None and not isinstance(self.view.body, Page)
+        return offers.is_choosing_cards
 
-    async def _stand_up(self, hang_up: Callable[[], Awaitable[None]]) -> None:
-        while self.screen is not self._entrance:
-            await self.pop_screen()
-        await hang_up()
+    def send(self, intent: Intent) -> None:
+        """Passes an intent to the presenter, unless it is for the editor of keys."""
+        if not self.key_editor.handle(intent):
+            self.runtime.send(intent)
+        self._main.release_focus()
+        self._view_changed()
+
+    async def on_requested(self, request: Requested) -> None:
+        intent = request.intent
+        if not isinstance(intent, Act):
+            self.send(intent)
+        elif not self._input.is_double_click or intent in _REPEATABLE:
+            await self.action_act(intent.id)
+
+    async def action_act(self, id: str) -> None:
+        if id != "chat":
+            self.send(Act(id))
+            return
+        if self._dialog:
+            self.send(Act("cancel"))
+            await self._show_view()
+        await self._main.open_chat()
+
+    async def action_shortcut(self, name: str) -> None:
+        shortcut = BY_NAME[name]
+        is_repeat = shortcut.is_move and self._input.repeats.may_be_held
+        if (id := self.offers.for_shortcut(shortcut)) and (not is_repeat or id == "autoplay"):
+            await self.action_act(id)
+
+    async def action_slot(self, slot: int) -> None:
+        """Chooses a card, or outside a round the entry that has this number."""
+        if not self.offers.is_choosing_cards:
+            await self.action_act(self.offers.numbered[slot])
+        elif not self._input.repeats.may_be_held:
+            self.send(intents.ChooseSlot(slot))
+
+    def action_seat(self, seat: int) -> None:
+        if not self._input.repeats.may_be_held:
+            self.send(intents.ChooseSeat(seat))
+
+    def action_cursor(self, direction: Direction) -> None:
+        if self.offers.is_choosing_cards:
+            self.send(intents.MoveCursor(direction))
+        else:
+            self._main.focus_next("ChoiceList")
+
+    def action_scroll_log(self, entries: int) -> None:
+        self._main.scroll_log(entries)
+
+    def action_stop_typing(self) -> None:
+        if self._dialog:
+            self.send(Act("cancel"))
+        else:
+            self._main.close_chat()
+
+    def action_edit_keys(self) -> None:
+        self.send(self.key_editor.OPEN)
+
+    def action_interrupt(self) -> None:
+        """At a table it first asks whether to leave; pressed again it quits and keeps the seat."""
+        is_first, self._was_interrupted = not self._was_interrupted, True
+        if is_first and "leave" in self.offers.actions and self.screen is self._main:
+            self._main.close_chat()
+            self.send(Act("leave"))
+        else:
+            self.runtime.send(Act("quit"))
+
+    def action_command_palette(self) -> None:
+        from textual.command import CommandPalette
+
+        from mensh_client.tui.commands import ViewCommands
+
+        if not isinstance(self.screen, CommandPalette):
+            placeholder = self.context.tr("Search for a command…")
+            self.push_screen(CommandPalette([ViewCommands], placeholder=placeholder))
 
 
-def run(connector: "Connector", *, is_visitor: bool = False) -> None:
-    replay = None
-    if connector.client_options.replay:
-        from mensh_client.storage.replays import load
+def run(connector: "Connector", language: Language) -> None:
+    """Runs the app until the player quits. The terminal is restored however it ends.
 
-        replay = load(connector.client_options.replay)
-    app = MenshApp(connector, replay)
-    app.is_visitor = is_visitor
-    # The MQTT library needs a selector loop, which is not the default on Windows.
-    problem = app.run(loop=asyncio.SelectorEventLoop() if sys.platform == "win32" else None)
-    if app.left_a_server_running:
-        from mensh_client.tui.play.venue import hosting_line
-
-        print(hosting_line())
-    if problem:
-        raise problem
+    Raises Problem if the game cannot go on, SystemExit after a signal, and whatever exception
+    has crashed the app.
+    """
+    app = MenshApp(connector, language)
+    result = run_async(app.run_async())
+    if app.crash:
+        raise app.crash
+    if isinstance(result, Problem):
+        raise result
     if app.return_code:
-        raise SystemExit(app.return_code)
+        sys.exit(app.return_code)
+    if result:
+        print(result)

@@ -4,59 +4,51 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual._context import visible_screen_stack
 from textual.geometry import Size
 
-from mensh_client.i18n.language import speak
-from mensh_client.options import ClientOptions
 from mensh_client.tui.app import MenshApp
-from mensh_client.tui.screens.table import TableScreen
-from tests.client.tui.fakes import FakeConnector
+from mensh_client.tui.textual_adapter import binding_name
+from mensh_client.tui.widgets.table import CardCanvas
+from tests.client.fakes import FakeConnector, options_for
 
-PATIENCE = 30
+PATIENCE = 60
+PHONE_URL = "http://192.168.1.20:8055/k7qm"
 
 
 class Player:
-    def __init__(self, app, table, connector):
-        self.app, self.table, self.connector = app, table, connector
+    """`wait` moves the clock that the app reads."""
+
+    def __init__(self, app, wait):
+        self.app, self._wait = app, wait
 
     @property
     def canvas(self):
-        return self.app.screen.easel.canvas
+        return self.app.screen_stack[0].query_one(CardCanvas).canvas
 
     def strips(self):
-        with self.app._context():
-            visible_screen_stack.set(self.app._background_screens)
-            return self.app.screen._compositor.render_strips()
+        return self.app.screen_strips()
 
     @property
     def text(self):
         return "\n".join(strip.text for strip in self.strips())
 
+    def style_of(self, words):
+        return next(s.style for strip in self.strips() for s in strip if words in s.text)
+
     async def settle(self):
-        """Until no message is left anywhere, which is surer than waiting for an idle CPU."""
+        """Waits until no message is left anywhere, which is surer than waiting for an idle CPU."""
         async with asyncio.timeout(PATIENCE):
             calm = 0
-            while calm < 12 and self.app.is_running and not self.app._exit:
-                await asyncio.sleep(0.002 if self._is_laying_out() else 0)
-                calm = 0 if self._is_busy() else calm + 1
-
-    def _is_laying_out(self):
-        screen = self.app.screen
-        return screen._layout_required or not screen.is_mounted or not screen.size
-
-    def _is_busy(self):
-        screens = self.app.screen_stack
-        nodes = [self.app, *(node for s in screens for node in s.walk_children(with_self=True))]
-        is_listening = self.app._connection is self.table
-        is_ours = is_listening and not self.table.is_closed and not self.table.queue.empty()
-        has_mail = any(node.message_queue_size or node._next_callbacks for node in nodes)
-        return is_ours or has_mail or self._is_laying_out()
+            while calm < 20 and self.app.is_running and self.app.return_code is None:
+                is_settled = self.app.is_settled()
+                calm = calm + 1 if is_settled else 0
+                await asyncio.sleep(0 if is_settled else 0.001)
 
     async def until(self, condition):
         try:
             async with asyncio.timeout(PATIENCE):
                 while not condition():
+                    assert self.app.crash is None
                     await asyncio.sleep(0.005)
         except TimeoutError:
             raise AssertionError(f"It never happened. The screen:\n{self.text}") from None
@@ -66,38 +58,39 @@ class Player:
         await self.until(lambda: text in self.text)
 
     async def wait(self, seconds):
-        self.table.wait(seconds)
         await self.settle()
-        self.app.restyled.publish(None)
+        self._wait(seconds)
+        await self.settle()
+        self.app.runtime.refresh()
         await self.settle()
 
-    async def press(self, *keys, gap=0.8):
+    async def press(self, *keys, gap=1.1):
         for key in keys:
-            self.table.wait(gap)
+            await self.wait(gap)
+            self.post_key(key)
             await self.settle()
-            character = {"space": " "}.get(key, key if len(key) == 1 else None)
-            self.app.post_message(events.Key(key, character))
-            await self.settle()
+
+    def post_key(self, key):
+        character = {"space": " "}.get(key, key if len(key) == 1 else None)
+        self.app.post_message(events.Key(binding_name(key), character))
 
     async def type(self, text):
         await self.press(*("space" if key == " " else key for key in text), "enter", gap=0.2)
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
-        await self.press("enter")
+        await self.settle()
 
     def where(self, target):
-        """The middle of a card or of a key's button; else of those words on the screen."""
-        spots = self.canvas.spots if hasattr(self.app.screen, "easel") else []
-        for area, spot in reversed(spots):
-            if spot == target:
-                return area.x + area.width // 2, area.y + area.height // 2
-        lines = enumerate(self.text.splitlines())
+        """Returns the middle of a card, or the start of these words on the screen."""
+        if isinstance(target, tuple):
+            area = next(area for area, found in self.canvas.targets if found == target)
+            return area.x + area.width // 2, 1 + area.y + area.height // 2
+        lines = reversed(list(enumerate(self.text.splitlines())))
         return next((line.index(target), y) for y, line in lines if target in line)
 
-    async def click(self, target, button=1, gap=0.8):
-        self.table.wait(gap)
-        await self.settle()
+    async def click(self, target, button=1, gap=1.1):
+        await self.wait(gap)
         await self.click_at(*self.where(target), button)
 
     async def click_at(self, x, y, button=1):
@@ -106,33 +99,37 @@ class Player:
         await self.settle()
 
     async def resize(self, width, height):
-        size = self.app._driver._size = Size(width, height)
+        size = Size(width, height)
         self.app.post_message(events.Resize(size, size))
         await self.until(lambda: self.app.screen.outer_size == size)
 
 
 @asynccontextmanager
-async def arriving(connector, size=(80, 24), language="en", is_visitor=False, replay=None):
-    speak(language)
-    app = MenshApp(connector, replay, now=connector.table.clock)
-    app.is_visitor = is_visitor
-    try:
-        async with app.run_test(size=size, notifications=True):
-            player = Player(app, connector.table, connector)
-            await player.settle()
-            yield player
-    finally:
-        speak("en")
-
-
-def options_for(folder, **client_options):
-    return ClientOptions(data_dir=folder, **{"name": "Olena", "still": True, **client_options})
+async def running(app, wait, size):
+    """Yields a player at the app, and raises whatever crashes it."""
+    async with app.run_test(size=size, notifications=True):
+        player = Player(app, wait)
+        await player.settle()
+        yield player
+    if app.crash:
+        raise app.crash
 
 
 @asynccontextmanager
-async def sitting(table, folder, size=(80, 24), language="en", **client_options):
-    async with arriving(
-        FakeConnector(options_for(folder, **client_options), table), size, language
-    ) as player:
-        await player.until(lambda: isinstance(player.app.screen, TableScreen))
+async def playing(table, folder, size=(80, 24), language="en", servers=None, **options):
+    """Yields a player whose every way in leads to `table`."""
+    connector = FakeConnector(options_for(folder, **options), table)
+    connector.servers = connector.servers if servers is None else servers
+    app = MenshApp(connector, language, table.clock)
+    app.runtime.invite_phones, app.runtime.compute = _invite_phones, _compute
+    async with running(app, table.wait, size) as player:
+        await player.until(lambda: getattr(app.view.body, "name", "") != "wait")
         yield player
+
+
+async def _invite_phones(server, table):
+    return PHONE_URL
+
+
+async def _compute(work):
+    return work()

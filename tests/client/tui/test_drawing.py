@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
-from textual.geometry import Region
+from textual.geometry import Region, Size
 
 import mensh_client.tui
-from mensh_client.tui.art.canvas import Canvas, Pen
-from mensh_client.tui.art.cards import CardArt, card_sprite, symbol
-from mensh_client.tui.art.palette import FACE_COLOURS, PALETTES, Look
-from mensh_client.tui.views.plan import CARD_SIZES, plan_table
+from mensh_client.tui.canvas.cards import CardArt, card_sprite, symbol
+from mensh_client.tui.canvas.grid import Canvas
+from mensh_client.tui.canvas.layout import CARD_SIZES, lay_out_table
+from mensh_client.tui.themes import FACE_COLOURS, PALETTES, Appearance, CellStyle
 from mensh_protocol.game.cards import FACES
 
 SIZES = [(80, 24), (81, 60), (100, 30), (118, 24), (118, 36), (132, 40), (200, 50), (400, 150)]
@@ -28,68 +28,80 @@ HANDS = [
     (170, 4, 4, 4, 4, 4),
     (4, 170, 4, 4, 4, 4),
 ]
-LOOKS = [Look(PALETTES["dark"]), Look(PALETTES["dark"], outlines=True)]
-PEN = Pen("#ffffff", "#000000")
+APPEARANCES = [Appearance(PALETTES["dark"]), Appearance(PALETTES["dark"], outlines=True)]
+STYLE = CellStyle("#ffffff", "#000000")
 
 
 @pytest.mark.parametrize("hands", HANDS, ids=str)
 def test_every_card_has_a_place_of_its_own_inside_its_seat(hands):
     for width, height in SIZES:
-        body = Region(0, 1, width, height - 3)
-        plan = plan_table(body, hands, 0)
+        body = Region(0, 0, width, height - 3)
+        layout = lay_out_table(body.size, hands, 0)
         for seat, slots in enumerate(hands):
-            inner = plan.seats[seat].shrink((1, 1, 1, 1))
-            cards = [plan.places[seat, slot] for slot in range(slots)]
+            inner = layout.seats[seat].shrink((1, 1, 1, 1))
+            cards = [layout.places[seat, slot] for slot in range(slots)]
             assert all(card in inner and card.area for card in cards), (width, height, seat)
             assert not any(a.overlaps(b) for a, b in combinations(cards, 2))
-        piles = [plan.places[name] for name in ("deck", "pile", "drawn")]
-        parts = [*plan.seats.values(), *piles, plan.remarks, plan.log]
+        piles = [layout.places[name] for name in ("deck", "pile", "drawn")]
+        parts = [*layout.seats.values(), *piles, layout.remarks, layout.log]
         assert all(part in body and part.area for part in parts), (width, height)
         assert not any(a.overlaps(b) for a, b in combinations(parts, 2)), (width, height)
 
 
 def test_a_larger_terminal_gets_larger_cards_and_the_hint_card():
-    small, large = (plan_table(Region(0, 1, *size), (4,) * 6, 0) for size in [(80, 21), (160, 45)])
+    small, large = (lay_out_table(Size(*size), (4,) * 6, 0) for size in [(80, 21), (160, 45)])
     assert all(large.places[place].area > small.places[place].area for place in small.places)
     assert large.hints and not small.hints
 
 
-def text_of(art, size, look):
-    return ["".join(text for text, _pen in row) for row in card_sprite(art, size, look, "#000000")]
+def text_of(art, size, appearance):
+    return [
+        "".join(text for text, _style in row)
+        for row in card_sprite(art, size, appearance, "#000000")
+    ]
 
 
 def test_each_face_has_its_own_colour_and_its_own_glyph_at_every_size():
     assert len(set(FACE_COLOURS.values())) == len(FACES)
-    for size, look in product(CARD_SIZES, LOOKS):
-        pictures = {face: "".join(text_of(CardArt(face), size, look)) for face in FACES}
+    for size, appearance in product(CARD_SIZES, APPEARANCES):
+        pictures = {face: "".join(text_of(CardArt(face), size, appearance)) for face in FACES}
         assert all(symbol(face) in picture for face, picture in pictures.items())
         assert len(set(pictures.values())) == len(FACES)
 
 
 @pytest.mark.parametrize(("label", "glow"), [("#3", None), ("[3]", "aim"), ("›3‹", "chosen")])
 def test_a_slots_label_is_never_a_bare_digit(label, glow):
-    for size, look in product(CARD_SIZES, LOOKS):
-        text = "".join(text_of(CardArt(label=label, glow=glow), size, look))
+    for size, appearance in product(CARD_SIZES, APPEARANCES):
+        text = "".join(text_of(CardArt(label=label, glow=glow), size, appearance))
         assert "3" not in text or text[text.index("3") - 1] in "#[›*"
 
 
 def test_a_lit_card_differs_from_an_unlit_one_without_colour():
-    for size, look in product(CARD_SIZES, LOOKS):
+    for size, appearance in product(CARD_SIZES, APPEARANCES):
         lit, unlit = CardArt(label="[3]", glow="aim"), CardArt(label="#3")
-        assert text_of(lit, size, look) != text_of(unlit, size, look), size
+        assert text_of(lit, size, appearance) != text_of(unlit, size, appearance), size
 
 
 @pytest.mark.parametrize("name", ["李小龍李小龍", "e\u0301e\u0301", "👨‍👩‍👧❤️x", "\u0301a"])
 def test_wide_and_combining_characters_never_shift_a_line(name):
     for x, over in product(range(-3, 10), range(10)):
-        canvas = Canvas(10, 1, PEN)
-        canvas.text(x, 0, name, PEN)
-        canvas.text(over, 0, "x", PEN)
-        assert cell_len("".join(text for text, _pen in canvas.rows[0])) == 10
+        canvas = Canvas(10, 1, STYLE)
+        canvas.text(x, 0, name, STYLE)
+        canvas.text(over, 0, "x", STYLE)
+        assert cell_len("".join(text for text, _style in canvas.rows[0])) == 10
 
 
 def test_no_message_hides_in_an_f_string_where_the_catalogue_would_miss_it():
     for path in Path(mensh_client.tui.__file__).parent.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text("utf-8")))
         inner = [n for node in nodes if isinstance(node, ast.JoinedStr) for n in ast.walk(node)]
-        assert not [n for n in inner if isinstance(n, ast.Name) and n.id in ("_", "ngettext")], path
+        assert not [n for n in inner if isinstance(n, ast.Name) and n.id in ("tr",)], path
+
+
+def test_fresh_faded_and_alert_marks_differ_without_colour():
+    for size, appearance in product(CARD_SIZES[:6], APPEARANCES):
+        arts = [CardArt(label="#1", mark="b⇄", emphasis=e) for e in ("faded", "fresh", "alert")]
+        sprites = [card_sprite(art, size, appearance, "#000000") for art in arts]
+        shapes = {tuple((t, s.bold, s.reverse) for row in rows for t, s in row) for rows in sprites}
+        assert len(shapes) == 3, size
+        assert all("b⇄" in "".join(text_of(art, size, appearance)) for art in arts)

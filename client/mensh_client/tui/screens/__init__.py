@@ -1,1 +1,1 @@
-"""The Textual screens: they hand keys and clicks to `play`, and show what `views` draw."""
+"""The main screen, and the modal screens that open over it."""

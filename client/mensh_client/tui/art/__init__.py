@@ -1,1 +1,0 @@
-"""Cells, colours and cards: what every picture is drawn with."""

@@ -1,0 +1,1 @@
+"""Pictures of cards and of the table, drawn cell by cell."""

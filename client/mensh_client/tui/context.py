@@ -1,0 +1,17 @@
+"""What every widget needs in order to draw, apart from its part of the view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mensh_client.i18n.translator import Translator
+from mensh_client.tui.keymap import Keymap
+from mensh_client.tui.themes import Appearance
+
+
+@dataclass(frozen=True, slots=True)
+class DrawContext:
+    tr: Translator
+    appearance: Appearance
+    keymap: Keymap
+    clock: Callable[[], float]
+    """The presenter's clock, on which the moments in a view are read."""

@@ -1,0 +1,83 @@
+"""Which of the view's actions can be done now, and which key does each."""
+
+from mensh_client.presenter.view import (
+    Action,
+    Block,
+    Choices,
+    LobbyView,
+    Page,
+    TableView,
+    View,
+)
+from mensh_client.tui.context import DrawContext
+from mensh_client.tui.keymap import BY_ACTION, PLAY, Shortcut, key_label
+
+
+class Offers:
+    """The actions of one view. While a dialog is open, only its own and the language."""
+
+    def __init__(self, view: View, context: DrawContext) -> None:
+        self._view, self._context = view, context
+        body, dialog = view.body, view.dialog
+        self.entries: list[Action] = []
+        if dialog:
+            self.entries = entries_of(dialog.blocks)
+        elif isinstance(body, Page):
+            self.entries = entries_of(body.blocks)
+        elif isinstance(body, LobbyView):
+            self.entries = list(body.options)
+        buttons = [*view.actions, *view.toolbar, *view.more]
+        buttons = [action for action in buttons if not dialog or action.id == "language"]
+        self.actions = {action.id: action for action in reversed((*buttons, *self.entries))}
+        if dialog:
+            self.actions.setdefault("cancel", Action("cancel", dialog.cancel_label))
+        self.table = body if isinstance(body, TableView) and not dialog else None
+
+        prompt = () if dialog else view.actions
+        self._primary = next((action.id for action in prompt if action.is_primary), None)
+        ids = [entry.id for entry in self.entries]
+        if not self.is_choosing_cards:
+            ids += [action.id for action in prompt if action.id != self.for_shortcut(PLAY)]
+        self.numbered = [id for id in dict.fromkeys(ids) if not self._shortcut_label(id)][:10]
+        """The ids that the keys 1 to 9 and 0 choose: those that have no key of their own."""
+
+    @property
+    def is_choosing_cards(self) -> bool:
+        """Whether a round is in play, so that digits, seat letters and arrows mean cards."""
+        return bool(self.table and not self.table.is_decided and not self.table.timeline)
+
+    def for_shortcut(self, shortcut: Shortcut) -> str | None:
+        """Returns the id of the action that a shortcut does now, if there is one."""
+        view = self._view
+        if self.is_choosing_cards and not shortcut.is_for_rounds:
+            return None
+        if shortcut is PLAY and view.dialog:
+            return None
+        if action := next((action for action in shortcut.actions if action in self.actions), None):
+            return action
+        if shortcut is PLAY:
+            return self._primary
+        # The key that opened a page closes it again, and so does the key for leaving.
+        opened = view.dialog or (view.body if isinstance(view.body, Page) else None)
+        closes = opened and opened.name in shortcut.actions and opened.name != "leave"
+        if "cancel" in self.actions and (closes or (shortcut.name == "leave" and not view.dialog)):
+            return "cancel"
+        return "cards" if shortcut.name == "cancel" and "cards" in self.actions else None
+
+    def key_label(self, action: str) -> str:
+        """Returns the name of the key that does the action now; nothing if none does."""
+        if action in self.numbered:
+            return str((self.numbered.index(action) + 1) % 10)
+        return self._shortcut_label(action)
+
+    def _shortcut_label(self, action: str) -> str:
+        if action == "cancel" and self._view.dialog:
+            return "n"
+        for shortcut in filter(None, [BY_ACTION.get(action), PLAY]):
+            if self.for_shortcut(shortcut) == action:
+                return key_label(self._context.keymap.keys[shortcut.name][0], self._context.tr)
+        return ""
+
+
+def entries_of(blocks: tuple[Block, ...]) -> list[Action]:
+    return [entry for block in blocks if isinstance(block, Choices) for entry in block.entries]

@@ -1,1 +1,0 @@
-"""A sitting at a table, apart from how it looks. No widgets, and the time is handed in."""

@@ -1,1 +1,0 @@
-"""Functions from state to a canvas. No widgets."""

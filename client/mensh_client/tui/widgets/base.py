@@ -1,0 +1,188 @@
+"""The two kinds of widget that the others build on: lines of text, and a canvas."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.style import Style as TextStyle
+from textual.timer import Timer
+from textual.widget import Widget
+
+from mensh_client.presenter.intents import Intent
+from mensh_client.presenter.view import Tone, View
+from mensh_client.tui.canvas.grid import Canvas, Cell
+from mensh_client.tui.text import wrap
+from mensh_client.tui.themes import CellStyle
+
+if TYPE_CHECKING:
+    from mensh_client.tui.app import MenshApp
+
+Data = TypeVar("Data")
+
+TONE_STYLES: dict[Tone, str] = {
+    "plain": "",
+    "faint": "$faint",
+    "strong": "bold $accent",
+    "good": "$success",
+    "bad": "$error",
+    "chat": "$seat-0",
+}
+KEY_STYLE = "bold $accent"
+LEFT_BUTTON, RIGHT_BUTTON = 1, 3
+
+
+@dataclass
+class Requested(Message):
+    """The player chose something in a widget."""
+
+    intent: Intent
+
+
+class BodyWidget(Widget):
+    """What stands between the title and the prompt: a page, the lobby or the table."""
+
+    if TYPE_CHECKING:
+        app: MenshApp
+
+    async def show(self, view: View) -> None:
+        raise NotImplementedError
+
+
+class ViewWidget(Widget, Generic[Data]):
+    """A widget that shows one value from the view, and draws again only when that changes."""
+
+    if TYPE_CHECKING:
+        app: MenshApp
+
+    def __init__(self, data: Data, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.data = data
+        self._wake_up: Timer | None = None
+
+    def show(self, data: Data) -> None:
+        if data != self.data:
+            self.data = data
+            self.redraw()
+
+    def redraw(self) -> None:
+        """Draws again, because the data, the time, the theme or the language has changed."""
+        self.refresh(layout=self.styles.auto_dimensions)
+
+    def redraw_in(self, seconds: float | None) -> None:
+        """Sets the one timer of this widget. None clears it, so that an idle client sleeps."""
+        if self._wake_up:
+            self._wake_up.stop()
+        self._wake_up = None if seconds is None else self.set_timer(seconds, self.redraw)
+
+    def _show_pointer(self, is_clickable: bool) -> None:
+        self.styles.pointer = "pointer" if is_clickable else "default"
+
+
+class TextWidget(ViewWidget[Data]):
+    """Lays its data out as lines of text. Text goes in as `Content`, so it is never markup."""
+
+    def __init__(self, data: Data, *, id: str | None = None) -> None:
+        super().__init__(data, id=id)
+        self.auto_links = False
+        self.buttons: list[tuple[Region, Intent]] = []
+        """`lines` adds what can be clicked."""
+
+    def lines(self, width: int) -> list[Content]:
+        raise NotImplementedError
+
+    def part_style(self, component_class: str) -> TextStyle:
+        """Returns a style from the stylesheet. `get_visual_style` would lose its `reverse`."""
+        return TextStyle.from_styles(self.get_component_styles(component_class))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lay_out(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._lay_out(self.size.width))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.button == LEFT_BUTTON and (intent := self._button_at(event)):
+            self.post_message(Requested(intent))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._show_pointer(self._button_at(event) is not None)
+
+    def _lay_out(self, width: int) -> list[Content]:
+        self.buttons = []
+        return self.lines(width) if width > 0 else []
+
+    def _button_at(self, event: events.MouseEvent) -> Intent | None:
+        at = event.get_content_offset_capture(self)
+        return next((intent for area, intent in self.buttons if area.contains_point(at)), None)
+
+
+class CanvasWidget(ViewWidget[Data]):
+    """Shows a picture, and repaints only the cells that differ from the last one."""
+
+    canvas = Canvas(0, 0, CellStyle("", ""))
+
+    def paint(self) -> Canvas:
+        """Returns a new picture of the widget's size."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        if not self.size:
+            return
+        before, self.canvas = self.canvas, self.paint()
+        if before.area != self.canvas.area:
+            self.refresh()
+            return
+        pairs = enumerate(zip(before.rows, self.canvas.rows, strict=True))
+        if changes := [_changed_part(y, old, new) for y, (old, new) in pairs if old != new]:
+            self.refresh(*changes)
+
+    def render_line(self, y: int) -> Strip:
+        if self.canvas.area.size != self.size:
+            self.canvas = self.paint()
+        runs = groupby(self.canvas.rows[y], key=itemgetter(1))
+        segments = [Segment("".join([text for text, _ in run]), _rich(s)) for s, run in runs]
+        return Strip(segments, self.canvas.area.width)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        target = self.canvas.target_at(event.x, event.y)
+        if event.button == LEFT_BUTTON and target and not isinstance(target, tuple):
+            self.post_message(Requested(target))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._show_pointer(self.canvas.target_at(event.x, event.y) is not None)
+
+
+def wrapped(text: str, width: int, style: str = "", lead: str = "") -> list[Content]:
+    """Returns the text as styled lines, with `lead` before the first and the others indented."""
+    return [
+        Content.styled((" " * len(lead) if number else lead) + line, style)
+        for number, line in enumerate(wrap(text, width - len(lead)))
+    ]
+
+
+def heading(text: str, width: int) -> Content:
+    """Returns a title followed by a rule across the rest of the line."""
+    title = Content.assemble((text and f"{text} ", KEY_STYLE))
+    return title + Content.styled("─" * (width - title.cell_length), "$line")
+
+
+def _changed_part(y: int, old: list[Cell], new: list[Cell]) -> Region:
+    columns = [x for x, cell in enumerate(new) if cell != old[x]]
+    # One more on each side, so as not to cut a wide character in two.
+    start, end = max(columns[0] - 1, 0), min(columns[-1] + 2, len(new))
+    return Region(start, y, end - start, 1)
+
+
+@lru_cache(maxsize=1024)
+def _rich(style: CellStyle) -> Style:
+    foreground, background, bold, reverse = style
+    return Style(color=foreground, bgcolor=background, bold=bold, reverse=reverse)

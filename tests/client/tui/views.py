@@ -1,0 +1,50 @@
+"""The real app over views that a test makes by hand."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from mensh_client.presenter.view import Preferences, View
+from mensh_client.storage.settings import SettingsFile
+from mensh_client.tui.app import MenshApp
+from tests.client.tui.player import running
+
+
+class FixedRuntime:
+    """Shows the view that it is given, and keeps the intents that it is sent."""
+
+    def __init__(self, view):
+        self._view, self.sent, self.now = view, [], 1000.0
+
+    def connect(self, connector, front_end, language, on_change, clock):
+        self.refresh, self.clock = on_change, clock
+        return self
+
+    def view(self):
+        return self._view
+
+    def change(self, **fields):
+        self._view = replace(self._view, **fields)
+        self.refresh()
+
+    def send(self, intent):
+        self.sent.append(intent)
+
+    def wait(self, seconds):
+        self.now += seconds
+
+    async def run(self):
+        await asyncio.Event().wait()
+
+
+@asynccontextmanager
+async def showing(folder, body, size=(80, 24), theme="dark", ascii=False, **fields):
+    preferences = Preferences(theme, ascii=ascii)
+    runtime = FixedRuntime(View("en", ("Low Five",), body, preferences=preferences, **fields))
+    with patch("mensh_client.tui.app.Runtime", runtime.connect):
+        app = MenshApp(SimpleNamespace(settings=SettingsFile(folder)), "en", lambda: runtime.now)
+    async with running(app, runtime.wait, size) as player:
+        yield player
