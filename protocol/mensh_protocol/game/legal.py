@@ -74,7 +74,8 @@ def judge(table: PublicTable, seat: int, move: mv.Move) -> mv.Reason | None:
         round = table.round
         allowed = round is not None and round.is_target(move.card) and may_snap(table, seat)
     elif isinstance(move, mv.RoundMove):
-        allowed = bare(move) in owed_moves(table, seat)
+        owed: Iterator[mv.Move] = owed_moves(table, seat)
+        allowed = bare(move) in owed
     elif isinstance(move, mv.SetReady):
         allowed = table.between_rounds
     else:
