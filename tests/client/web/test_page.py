@@ -22,6 +22,7 @@ from tests.client.web.browser import (
     serious_violations,
     turn,
 )
+from tests.client.web.phone import Phone, card
 from tests.client.web.scripted import scripted_gateway, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -30,32 +31,17 @@ MOVES = (intents.Act, intents.TapCard, intents.SnapCard, intents.ChooseSeat, int
 SNAPPABLE = views.table(seq=7, discard_seq=7, tap_snaps=True)
 
 
-class Screen:
-    """A page, the runtime behind it, and a finger whose every event is stamped by the test."""
+class Screen(Phone):
+    """A phone, and the scripted runtime behind it."""
 
-    def __init__(self, page, runtime, devtools):
-        self.page, self.runtime, self._devtools = page, runtime, devtools
-        self._seq = 100
+    runtime = None
+    _seq = 100
 
     async def show(self, view):
         view = replace(view, seq=(seq := self._seq + 1))
         self._seq = seq
         self.runtime.show(view)
         await until(lambda: intents.Painted(seq) in self.runtime.received)
-
-    async def now(self):
-        return await self.page.evaluate("(performance.timeOrigin + performance.now()) / 1000")
-
-    async def touch(self, kind, selector, at, dx=0):
-        box = await self.page.locator(selector).bounding_box()
-        point = {"x": box["x"] + box["width"] / 2 + dx, "y": box["y"] + box["height"] / 2}
-        points = [] if kind == "touchEnd" else [point]
-        event = {"type": kind, "touchPoints": points, "timestamp": at}
-        await self._devtools.send("Input.dispatchTouchEvent", event)
-
-    async def tap(self, selector, at):
-        await self.touch("touchStart", selector, at)
-        await self.touch("touchEnd", selector, at + 0.05)
 
     async def moves(self):
         """All that the page has sent. A view that is painted after them proves there is no more."""
@@ -77,27 +63,12 @@ async def gateway(tmp_path):
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def screen(browser, gateway, request):
-    page = await new_page(browser, getattr(request, "param", PHONE))
-    await page.goto(gateway.url)
-    await page.wait_for_selector(".felt")
-    yield Screen(page, gateway.runtimes[0], await page.context.new_cdp_session(page))
-    assert page.errors == []
-    await page.context.close()
-
-
-def card(seat, slot):
-    return f"[data-card='[{seat},{slot}]']"
-
-
-async def set_hidden(page, is_hidden):
-    """Headless Chromium has no screen to switch off, so the page is only told that it is."""
-    await page.evaluate(
-        """(value) => {
-            Object.defineProperty(document, "hidden", {value, configurable: true});
-            document.dispatchEvent(new Event("visibilitychange"));
-        }""",
-        is_hidden,
-    )
+    screen = await Screen.open(browser, gateway.url, getattr(request, "param", PHONE))
+    await screen.page.wait_for_selector(".felt")
+    (screen.runtime,) = gateway.runtimes
+    yield screen
+    assert screen.page.errors == []
+    await screen.page.context.close()
 
 
 async def test_any_number_of_players_fits_every_screen(screen):
@@ -111,11 +82,10 @@ async def test_any_number_of_players_fits_every_screen(screen):
 
 async def test_the_last_of_33_cards_can_be_tapped(screen):
     await screen.show(views.busy_table((33, 4, 4, 4, 4, 4)))
-    for later, size in enumerate((PHONE, SIDEWAYS), 1):
+    for size in (PHONE, SIDEWAYS):
         await turn(screen.page, size)
         assert await layout_flaws(screen.page, may_scroll=True) == []
-        await screen.page.locator(card(0, 32)).scroll_into_view_if_needed()
-        await screen.tap(card(0, 32), await screen.now() + later)
+        await screen.tap(card(0, 32))
     assert [move.card for move in await screen.moves()] == [(0, 32)] * 2
 
 
@@ -170,18 +140,18 @@ async def test_a_finger_means_what_was_under_it_when_it_came_down(screen):
 
 
 async def test_a_sleeping_phone_is_away_sees_nothing_and_wakes_with_no_move(screen):
-    page, runtime = screen.page, screen.runtime
-    await set_hidden(page, True)
+    runtime = screen.runtime
+    await screen.set_hidden(True)
     runtime.show(views.table(actions=("ready",), seq=50))
     await until(lambda: runtime.is_asleep)
     assert intents.Painted(50) not in runtime.received
     woke_at = await screen.now()
-    await set_hidden(page, False)
+    await screen.set_hidden(False)
     await until(lambda: intents.Painted(50) in runtime.received)
     assert not runtime.is_asleep
     await screen.tap("[data-act=ready]", woke_at + 0.2)
     assert await screen.moves() == []
-    await screen.tap("[data-act=ready]", await screen.now() + 1)
+    await screen.tap("[data-act=ready]")
     assert await screen.moves() == [intents.Act("ready")]
 
 

@@ -9,6 +9,8 @@ import { h } from "./dom.js";
 
 /** More faces than this in one hint are a run of numbers, shown by its two ends. */
 const LONGEST_LIST_OF_FACES = 3;
+/** More short entries than this go side by side, even on a phone. */
+const LONGEST_COLUMN = 8;
 
 /**
  * @param {T.Block} block
@@ -22,7 +24,7 @@ export function drawBlock(block, labels) {
     case "paragraph":
       return h(block.is_bullet ? "p.bullet" : "p", { "data-tone": block.tone }, block.text);
     case "choices":
-      return h("div.choices", {}, block.entries.map(entryButton));
+      return choices(block);
     case "grid":
       return grid(block);
     case "tiles":
@@ -132,7 +134,7 @@ export function qrCode({ url, caption }) {
     "figure.qr",
     {},
     h("img", { src: `qr?text=${encodeURIComponent(url)}`, alt: url }),
-    h("figcaption", {}, h("span", {}, caption), h("code", {}, url.replace("http://", ""))),
+    h("figcaption", {}, h("span", {}, caption), h("code", {}, url.replace(/^http:\/\/|\/$/g, ""))),
   );
 }
 
@@ -148,6 +150,12 @@ function copyable({ label, text }, labels) {
     h("code", {}, text),
     h("button.button", { type: "button", "data-copy": true }, labels.copy),
   );
+}
+
+/** @param {T.Choices} block */
+function choices({ entries }) {
+  const isCompact = entries.length > LONGEST_COLUMN && entries.every((entry) => !entry.detail);
+  return h("div.choices", { "data-compact": isCompact }, entries.map(entryButton));
 }
 
 /** @param {T.Grid} block */

@@ -1,7 +1,9 @@
 // Buttons, icons and lines of text, which every screen uses.
 
+import { chip } from "./cards.js";
 import { h } from "./dom.js";
 
+/** @import { Face } from "./cards.js" */
 /** @import { Action, Line, LogEntry } from "./types.js" */
 
 const CIRCLE = "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18";
@@ -38,17 +40,16 @@ export function icon(name) {
 /** @param {Action} action */
 export function actionButton({ id, label, is_primary }) {
   const attributes = { type: "button", "data-act": id, "data-primary": is_primary };
-  if (!ARROWS.includes(id)) return h("button.button", attributes, label);
+  if (!ARROWS.includes(id)) return h("button.button", attributes, h("span", {}, label));
   return h("button.button.square", { ...attributes, "aria-label": label, title: label }, icon(id));
 }
 
 /**
  * An icon, with its label beside it where there is room.
  * @param {Pick<Action, "id" | "label">} action
- * @param {boolean} hasNews
  */
-export function toolButton({ id, label }, hasNews = false) {
-  const attributes = { type: "button", "data-act": id, "aria-label": label, "data-news": hasNews };
+export function toolButton({ id, label }) {
+  const attributes = { type: "button", "data-act": id, "aria-label": label };
   return h("button.tool", attributes, id in ICONS && icon(id), h("span", {}, label));
 }
 
@@ -57,10 +58,13 @@ export function toolButton({ id, label }, hasNews = false) {
  * @param {Action} action
  */
 export function entryButton({ id, label, value, detail, is_primary, is_changed }) {
+  const face = /** @type {Face | undefined} */ (/^face:(.+)/.exec(id)?.[1]);
   return h(
     "button.entry",
     { type: "button", "data-act": id, "data-primary": is_primary, "data-changed": is_changed },
-    h("span.label", {}, label),
+    face
+      ? h("span.label", {}, chip(face), h("span.unseen", {}, label))
+      : h("span.label", {}, label),
     value && h("span.value", {}, is_changed ? `${value} *` : value),
     detail && h("span.detail", {}, detail),
   );

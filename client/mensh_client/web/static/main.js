@@ -34,7 +34,6 @@ const state = {
   isOnline: false,
   isTelevision: isTelevision(),
   isChatOpen: false,
-  hasUnreadChat: false,
 };
 
 const socket = new GatewaySocket(receive, () => change({ isOnline: false }));
@@ -107,8 +106,11 @@ function show({ now, view: fields, body, log_dropped = 0, log_added = [], labels
   view.body = { ...view.body, ...body };
   view.log = [...view.log.slice(log_dropped), ...log_added];
   announce(before, view);
-  if (before && view.alert && view.alert.id !== before.alert?.id) toast(view.alert.text);
-  const news = before && !state.isChatOpen ? added(before.log, view.log) : [];
+  const isLogInSight = state.isChatOpen || (state.layout.hasSidebar && view.body.type !== "page");
+  for (const line of before && !isLogInSight ? added(before.log, view.log) : []) {
+    if (line.tone === "chat" && !line.is_past) toast(line.text);
+  }
+  if (view.alert && view.alert.id !== before?.alert?.id) toast(view.alert.text);
   updatedAt = now;
   paints.expectPaint();
   change({
@@ -116,8 +118,6 @@ function show({ now, view: fields, body, log_dropped = 0, log_added = [], labels
     labels: labels ?? state.labels,
     clockOffset: now - performance.now() / 1000,
     isOnline: true,
-    hasUnreadChat:
-      state.hasUnreadChat || news.some((line) => line.tone === "chat" && !line.is_past),
   });
 }
 
@@ -134,7 +134,7 @@ function toast(text) {
  */
 function act(intent) {
   const id = intent.type === "act" && intent.id;
-  if (id === "chat") change({ isChatOpen: true, hasUnreadChat: false });
+  if (id === "chat") change({ isChatOpen: true });
   else if (id === "cancel" && state.isChatOpen && !state.view?.dialog)
     change({ isChatOpen: false });
   else socket.send(intent);

@@ -21,7 +21,6 @@ import { drawTable } from "./table.js";
  * @property {boolean} isOnline
  * @property {boolean} isTelevision
  * @property {boolean} isChatOpen
- * @property {boolean} hasUnreadChat
  */
 
 const URGENT_SECONDS = 10;
@@ -38,7 +37,7 @@ export function drawScreen(state) {
   const frame = h(
     "div.frame",
     { inert: Boolean(sheet), "data-body": view.body.type, "data-offline": !state.isOnline },
-    header(view, state),
+    header(view),
     body(view, state),
     footer(view, state),
   );
@@ -57,18 +56,14 @@ function curtain({ labels, notice }) {
   );
 }
 
-/**
- * @param {T.View} view
- * @param {PageState} state
- */
-function header({ title, toolbar }, { hasUnreadChat }) {
+/** @param {T.View} view */
+function header({ title, toolbar }) {
   const [game, ...place] = title;
-  const tools = toolbar.map((action) => toolButton(action, action.id === "chat" && hasUnreadChat));
   return h(
     "header",
     {},
     h("h1", {}, h("b", {}, game), place.length > 0 && h("span", {}, place.join(" · "))),
-    h("nav", {}, tools),
+    h("nav", {}, toolbar.map(toolButton)),
   );
 }
 

@@ -44,7 +44,7 @@ export function drawTable(table, log, state) {
  * @param {ElementShape} middle
  * @param {Layout["arrangement"]} arrangement
  */
-function seatRows({ seats, near_seat }, middle, arrangement) {
+function seatRows({ seats, near_seat, timeline }, middle, arrangement) {
   const first = Math.max(
     0,
     seats.findIndex((panel) => panel.seat === near_seat),
@@ -53,15 +53,13 @@ function seatRows({ seats, near_seat }, middle, arrangement) {
   const hasSides = others.length >= { tall: 4, flat: Infinity, round: 3 }[arrangement];
   const far = h("div.row.far", {}, hasSides ? others.slice(1, -1) : others);
   const [left, right] = hasSides ? [others[0], others.at(-1)] : [];
-  if (arrangement === "flat") return [far, h("div.row.near", {}, near, middle)];
+  const sides = hasSides && h("div.row.sides", {}, left, right);
+  // A review's chart takes the room of one row on a phone.
+  const isShort = arrangement === "flat" || (arrangement === "tall" && hasSides && timeline);
+  if (isShort) return [far, sides, h("div.row.near.shared", {}, near, middle)];
   const mine = h("div.row.near", { "--columns": near?.attributes["--columns"] }, near);
   if (arrangement === "round") return [far, h("div.row.across", {}, left, middle, right), mine];
-  return [
-    far,
-    hasSides && h("div.row.sides", {}, left, right),
-    h("div.row.middle", {}, middle),
-    mine,
-  ];
+  return [far, sides, h("div.row.middle", {}, middle), mine];
 }
 
 /**
