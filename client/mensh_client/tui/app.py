@@ -24,7 +24,7 @@ from mensh_client.tui.ascii_filter import AsciiFilter
 from mensh_client.tui.context import DrawContext
 from mensh_client.tui.input_filter import InputFilter
 from mensh_client.tui.key_editor import KeyEditor
-from mensh_client.tui.keymap import BY_NAME, FIXED_BINDINGS
+from mensh_client.tui.keymap import BY_NAME, FIXED_BINDINGS, SLOT_KEYS
 from mensh_client.tui.offers import Offers
 from mensh_client.tui.screens.main import MainScreen
 from mensh_client.tui.terminal import has_unicode
@@ -156,7 +156,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
             self._last_cue = max(self._last_cue, cue.id)
 
     async def _show_dialog(self) -> None:
-        dialog, body = self.view.dialog, self.view.body
+        dialog = self.view.dialog
         if self._dialog and (dialog is None or dialog.serial != self._dialog.dialog.serial):
             while self.screen is not self._main:
                 await self.pop_screen()
@@ -164,8 +164,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         if dialog and self._dialog is None:
             from mensh_client.tui.screens.dialog import DialogScreen
 
-            is_under_logo = isinstance(body, Page) and body.has_logo
-            self._dialog = DialogScreen(dialog, is_under_logo=is_under_logo)
+            self._dialog = DialogScreen(dialog, self.view.body)
             await self.push_screen(self._dialog)
         if dialog and self._dialog:
             await self._dialog.show(dialog, self.view.clock)
@@ -223,9 +222,9 @@ class MenshApp(AdaptedApp[Problem | str | None]):
             case "shortcut", (str(name),):
                 return offers.for_shortcut(BY_NAME[name]) is not None
             case "slot", (int(slot),) if table and offers.is_choosing_cards:
-                return slot < 10 or table.awaits_slot
+                return SLOT_KEYS[slot].isdigit() or table.awaits_slot
             case "slot", (int(slot),):
-                return slot < len(offers.numbered)
+                return SLOT_KEYS[slot] in offers.numbered
             case "cursor", _ if isinstance(self.view.body, LobbyView):
                 return self._dialog is None and self.focused is None
             case "scroll_log", _:
@@ -264,7 +263,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
     async def action_slot(self, slot: int) -> None:
         """Chooses a card, or outside a round the entry that has this number."""
         if not self.offers.is_choosing_cards:
-            await self.action_act(self.offers.numbered[slot])
+            await self.action_act(self.offers.numbered[SLOT_KEYS[slot]])
         elif not self._input.repeats.may_be_held:
             self.send(intents.ChooseSlot(slot))
 

@@ -11,17 +11,17 @@ QUICK_REPEAT = 0.15
 """Nobody presses one key twice in less time than this."""
 _REPEAT_JITTER = 0.04
 
-_DIGITS = "1234567890"
+DIGITS = "1234567890"
 _AUTOMATIC = (
     str.maketrans("йцукенгшщзхїфівапролджєячсмитьбю", "qwertyuiop[]asdfghjkl;'zxcvbnm,.")
     | str.maketrans("ыъэ{}:<>", "s]'[];,.")
     # The digit row of French and Belgian AZERTY, without the `-` that QWERTY has as well.
-    | str.maketrans("&é\"'(§è_çà", _DIGITS)
+    | str.maketrans("&é\"'(§è_çà", DIGITS)
 )
 LAYOUTS = {
     None: _AUTOMATIC,
-    "azerty": _AUTOMATIC | str.maketrans("&é\"'(-è_çà!", _DIGITS + "8"),
-    "czech": _AUTOMATIC | str.maketrans("+ěščřžýáíéľť", _DIGITS + "25"),
+    "azerty": _AUTOMATIC | str.maketrans("&é\"'(-è_çà!", DIGITS + "8"),
+    "czech": _AUTOMATIC | str.maketrans("+ěščřžýáíéľť", DIGITS + "25"),
     "ukrainian-apple": _AUTOMATIC | str.maketrans("иі", "sb"),
 }
 """For each keyboard that can be chosen, the QWERTY character that each of its own stands for."""

@@ -10,6 +10,7 @@ from mensh_client.presenter.view import (
     View,
 )
 from mensh_client.tui.context import DrawContext
+from mensh_client.tui.keyboard import DIGITS
 from mensh_client.tui.keymap import BY_ACTION, PLAY, Shortcut, key_label
 
 
@@ -38,8 +39,11 @@ class Offers:
         ids = [entry.id for entry in self.entries]
         if not self.is_choosing_cards:
             ids += [action.id for action in prompt if action.id != self.for_shortcut(PLAY)]
-        self.numbered = [id for id in dict.fromkeys(ids) if not self._shortcut_label(id)][:10]
-        """The ids that the keys 1 to 9 and 0 choose: those that have no key of their own."""
+        keyless = [id for id in dict.fromkeys(ids) if not self._shortcut_label(id)]
+        # In the deck's editor the entries are named by digits, and any other would confuse.
+        own = {entry.label: entry.id for entry in self.entries if entry.label in tuple(DIGITS)}
+        self.numbered = own or dict(zip(DIGITS, keyless, strict=False))
+        """The id that each digit chooses. Digits go to the actions that have no key."""
 
     @property
     def is_choosing_cards(self) -> bool:
@@ -62,17 +66,18 @@ class Offers:
         closes = opened and opened.name in shortcut.actions and opened.name != "leave"
         if "cancel" in self.actions and (closes or (shortcut.name == "leave" and not view.dialog)):
             return "cancel"
-        return "cards" if shortcut.name == "cancel" and "cards" in self.actions else None
+        return None
 
     def key_label(self, action: str) -> str:
         """Returns the name of the key that does the action now; nothing if none does."""
-        if action in self.numbered:
-            return str((self.numbered.index(action) + 1) % 10)
-        return self._shortcut_label(action)
+        digit = next((digit for digit, id in self.numbered.items() if id == action), "")
+        return digit or self._shortcut_label(action)
 
     def _shortcut_label(self, action: str) -> str:
         if action == "cancel" and self._view.dialog:
             return "n"
+        if action == "cards" and "lobby" in self.actions:
+            action = "cancel"  # The lobby has the key that they share, and Esc leads there too.
         for shortcut in filter(None, [BY_ACTION.get(action), PLAY]):
             if self.for_shortcut(shortcut) == action:
                 return key_label(self._context.keymap.keys[shortcut.name][0], self._context.tr)

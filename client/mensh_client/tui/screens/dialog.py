@@ -13,10 +13,12 @@ from textual.widgets import Input, Static
 from mensh_client.presenter.intents import Act, Intent, Submit
 from mensh_client.presenter.view import (
     Block,
+    Body,
     Copyable,
     Dialog,
     Grid,
     HintCard,
+    Page,
     Paragraph,
     QrCode,
     TurnClock,
@@ -25,12 +27,14 @@ from mensh_client.tui.keymap import SHORTCUT_BINDINGS
 from mensh_client.tui.offers import entries_of
 from mensh_client.tui.text import fixed_width
 from mensh_client.tui.widgets.bars import ClockWidget
-from mensh_client.tui.widgets.base import Requested
+from mensh_client.tui.widgets.base import Requested, set_title
 from mensh_client.tui.widgets.blocks import BlockColumn
 from mensh_client.tui.widgets.text_input import TextInput
 
 if TYPE_CHECKING:
     from mensh_client.tui.app import MenshApp
+
+_ROOM_UNDER_LOGO = 40
 
 
 class DialogScreen(ModalScreen[None]):
@@ -46,8 +50,10 @@ class DialogScreen(ModalScreen[None]):
     if TYPE_CHECKING:
         app: MenshApp
 
-    def __init__(self, dialog: Dialog, *, is_under_logo: bool = False) -> None:
-        super().__init__(classes="under-logo" if is_under_logo else None)
+    def __init__(self, dialog: Dialog, behind: Body) -> None:
+        super().__init__()
+        if isinstance(behind, Page) and behind.has_logo:
+            self.add_class("under-logo", "over-list" if behind.blocks else "alone")
         self.dialog = dialog
         self._column = BlockColumn(_beside_code(dialog.blocks))
         self._box = Horizontal(id="box")
@@ -81,13 +87,14 @@ class DialogScreen(ModalScreen[None]):
         self.dialog = dialog
         await self._column.show(_beside_code(dialog.blocks))
         self._clock.show(clock)
+        self.set_class(self.app.size.height < _ROOM_UNDER_LOGO, "short")
         self._column.display = bool(dialog.blocks)
         self._error.display = bool(dialog.error)
         if self._error.content != (error := Content(fixed_width(dialog.error))):
             self._error.update(error)
-        keys = [f"Enter {dialog.submit_label}"] * bool(dialog.submit_label)
+        keys = [f"Enter {dialog.submit_label}"] * bool(dialog.field and dialog.submit_label)
         keys.append(f"Esc {dialog.cancel_label}")
-        self._box.border_title = Content(fixed_width(dialog.title))
+        set_title(self._box, dialog.title, is_framed=True)
         self._box.border_subtitle = Content(" · ".join(keys))
 
     def answer(self, intent: Intent) -> None:
@@ -115,7 +122,7 @@ class DialogScreen(ModalScreen[None]):
             cancel_from = box.right - len(self.dialog.cancel_label) - 8
             submits = self.dialog.field and event.screen_x < cancel_from
             self.answer(Submit(self.query_one(TextInput).value) if submits else Act("cancel"))
-        elif not box.contains_point(event.screen_offset) and not self.has_class("under-logo"):
+        elif not box.contains_point(event.screen_offset) and not self.has_class("alone"):
             self.answer(Act("cancel"))
 
 
@@ -123,6 +130,8 @@ def _beside_code(blocks: tuple[Block, ...]) -> list[Block]:
     """Returns the blocks with each QR code's words in its place; the code itself stands beside."""
     words: list[Block] = []
     for block in blocks:
-        is_code = isinstance(block, QrCode)
-        words += [Paragraph(block.caption), Copyable("", block.url)] if is_code else [block]  # type: ignore[union-attr]
+        if isinstance(block, QrCode):
+            words += [Paragraph(block.caption), Copyable("", block.url)]
+        else:
+            words.append(block)
     return words

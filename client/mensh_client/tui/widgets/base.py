@@ -20,7 +20,7 @@ from textual.widget import Widget
 from mensh_client.presenter.intents import Intent
 from mensh_client.presenter.view import Tone, View
 from mensh_client.tui.canvas.grid import Canvas, Cell
-from mensh_client.tui.text import wrap
+from mensh_client.tui.text import fixed_width, wrap
 from mensh_client.tui.themes import CellStyle
 
 if TYPE_CHECKING:
@@ -173,6 +173,13 @@ def heading(text: str, width: int) -> Content:
     """Returns a title followed by a rule across the rest of the line."""
     title = Content.assemble((text and f"{text} ", KEY_STYLE))
     return title + Content.styled("─" * (width - title.cell_length), "$line")
+
+
+def set_title(panel: Widget, title: str, *, is_framed: bool = False) -> None:
+    """Sets a panel's title, if it has changed. Textual pads a title only between two corners."""
+    content = Content(fixed_width(title if is_framed or not title else f" {title} "))
+    if (panel.border_title or "") != content.markup:
+        panel.border_title = content or None
 
 
 def _changed_part(y: int, old: list[Cell], new: list[Cell]) -> Region:

@@ -24,7 +24,7 @@ from mensh_client.presenter.view import (
 )
 from mensh_client.tui.canvas.cards import face_style, symbol
 from mensh_client.tui.offers import entries_of
-from mensh_client.tui.text import fixed_width, width_of
+from mensh_client.tui.text import centred, fixed_width, width_of, wrap
 from mensh_client.tui.widgets.base import (
     KEY_STYLE,
     TONE_STYLES,
@@ -55,6 +55,13 @@ class Prose(TextWidget[ProseBlocks]):
             else:
                 lines += wrapped(block.text, width, TONE_STYLES[block.tone], " • " * is_bullet)
         return lines
+
+
+class Banner(TextWidget[Heading]):
+    """The heading over a podium."""
+
+    def lines(self, width: int) -> list[Content]:
+        return [Content(centred(line, width)) for line in wrap(f"★  {self.data.text}  ★", width)]
 
 
 class HintList(TextWidget[HintCard]):
@@ -90,8 +97,8 @@ class CopyableText(TextWidget[Copyable]):
 
     def lines(self, width: int) -> list[Content]:
         label, text = self.data.label, fixed_width(self.data.text)
-        if width_of(label) + 1 + width_of(text) <= width:
-            return [Content.assemble((label and f"{label} ", "$faint"), (text, "bold"))]
+        if width_of(label) + 2 + width_of(text) <= width:
+            return [Content.assemble((label and f"{label}  ", "$faint"), (text, "bold"))]
         return [*wrapped(label, width, "$faint"), *Content.styled(text, "bold").fold(width)]
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -151,6 +158,10 @@ class BlockColumn(VerticalScroll):
 
 def _widget_kinds(blocks: Sequence[Block]) -> Iterator[tuple[type[ViewWidget[Any]], Any]]:
     """Yields the class of widget for each block or run of prose, with its data."""
+    match blocks:
+        case [Heading() as title, Podium(), *_]:
+            yield Banner, title
+            blocks = blocks[1:]
     for is_prose, run in groupby(blocks, lambda block: isinstance(block, Heading | Paragraph)):
         if is_prose:
             yield Prose, tuple(run)

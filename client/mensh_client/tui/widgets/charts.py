@@ -19,7 +19,7 @@ from mensh_client.tui.widgets.base import (
 )
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_NARROWEST_TILE = 18
+_NARROWEST_TILE = 15
 _AXIS = 5
 _REMARK_SIGNS: dict[Tone, str] = {"good": "✓", "bad": "!", "strong": "◆"}
 
@@ -70,7 +70,7 @@ class BarChartWidget(TextWidget[BarChart]):
     def lines(self, width: int) -> list[Content]:
         chart, room = self.data, max(width - _AXIS - 1, 2)
         values, labels = chart.values[-room:], chart.labels[-room:]
-        rows = max(6, min(14, self.app.size.height - 16))
+        rows = max(6, min(14, self.app.size.height - 17))
         low = floor(min([0, *values]))
         top = ceil(max([2 * chart.good_up_to, low + 1, *values]))
         pitch = min(6, room // max(len(values), 1))
@@ -100,7 +100,7 @@ class ChanceChart(TextWidget[ReviewTimeline | None]):
     def lines(self, width: int) -> list[Content]:
         if (timeline := self.data) is None:
             return []
-        rows, columns = self.size.height - 1, max(width - _AXIS, 2)
+        rows, columns = (self.size.height - 1) * bool(timeline.chances), max(width - _AXIS, 2)
         steps = [self._step_at(column, columns) for column in range(columns)]
         here = self._column_of(timeline.step, columns)
         lines = [self._level(timeline, steps, here, level, rows) for level in reversed(range(rows))]
@@ -122,12 +122,12 @@ class ChanceChart(TextWidget[ReviewTimeline | None]):
     def _level(
         self, timeline: ReviewTimeline, steps: list[int], here: int, level: int, rows: int
     ) -> Content:
-        label = {0: "0%", rows - 1: "100%"}.get(level, "")
+        top = 1 if max(timeline.chances) > 0.5 else 0.5
+        label = {0: "0%", rows - 1: f"{top:.0%}"}.get(level, "")
         cells = []
         for column, step in enumerate(steps):
-            cell = _bar_cell(
-                timeline.chances[timeline.step if column == here else step], level, rows
-            )
+            chance = timeline.chances[timeline.step if column == here else step]
+            cell = _bar_cell(chance / top, level, rows)
             if column == here:
                 cells.append((cell.replace(" ", "│"), "$accent"))
             elif cell == " " and level == rows // 2 and rows % 2:

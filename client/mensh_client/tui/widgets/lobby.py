@@ -16,7 +16,7 @@ from mensh_client.presenter.view import (
     View,
 )
 from mensh_client.tui.text import pad, shorten, width_of
-from mensh_client.tui.widgets.base import BodyWidget, TextWidget
+from mensh_client.tui.widgets.base import BodyWidget, TextWidget, set_title
 from mensh_client.tui.widgets.blocks import BlockColumn, HintList
 from mensh_client.tui.widgets.lists import ChoiceList
 from mensh_client.tui.widgets.log import LogWidget
@@ -76,17 +76,16 @@ class LobbyWidget(BodyWidget):
         self._code.display = has_code = bool(lobby.phones and self._code.lines(width))
         is_stacked = has_code and width < _ROOM_FOR_ALL
         self.set_class(is_stacked, "stacked")
-        self.set_class(has_code, "with-code")
         self._hints.display = height >= _ROOM_FOR_HINTS and width >= _ROOM_FOR_ALL
         free_seats = lobby.free_seats * (not is_stacked or height >= 30)
         self._seats.show((lobby.seats, (lobby.free_seat_label,) * free_seats))
         self.options.show(Choices(lobby.options))
         self._hints.show(lobby.hints)
         self._game_log.show(view.log)
-        self._seats.border_title = Content(lobby.seats_title)
-        self._options_box.border_title = Content(lobby.options_title)
-        self._hints.border_title = Content(tr("Hint card"))
-        self._game_log.border_title = Content(tr("Log"))
+        set_title(self._seats, lobby.seats_title, is_framed=not is_stacked)
+        set_title(self._options_box, lobby.options_title, is_framed=not is_stacked)
+        set_title(self._hints, tr("Hint card"))
+        set_title(self._game_log, tr("Log"))
         notes: list[Block] = [*lobby.invitations]
         if lobby.phones:
             notes.insert(0, Copyable(lobby.phones.caption, lobby.phones.url))

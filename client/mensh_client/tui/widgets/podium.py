@@ -2,11 +2,12 @@
 
 from math import ceil
 
+from textual.color import Color
 from textual.geometry import Region, Size
 
 from mensh_client.presenter.view import Podium, PodiumPlace, Span
 from mensh_client.tui.canvas import effects, pixels
-from mensh_client.tui.canvas.grid import DOUBLE, THIN, Canvas
+from mensh_client.tui.canvas.grid import DOUBLE, THIN, Canvas, Sprite
 from mensh_client.tui.text import shorten
 from mensh_client.tui.themes import DARK_INK, CellStyle
 from mensh_client.tui.widgets.base import CanvasWidget
@@ -80,12 +81,7 @@ class PodiumWidget(CanvasWidget[Podium]):
             step.frame(step.area, style, DOUBLE if place.rank == 1 else THIN)
             step.centre(step.area, (rows - 1) // 2, str(place.rank), style)
         else:
-            metal = _METALS.get(place.rank, _METALS[_STEPS])
-            picture = [[metal] * column.width for _ in range(2 * rows)]
-            font = pixels.LARGE_FONT if rows >= 6 else pixels.SMALL_FONT
-            glyph = font[FACES[place.rank]]
-            pixels.draw(picture, glyph, (2 * rows - len(glyph) + 1) // 2, {"#": DARK_INK})
-            step.stamp(0, 0, pixels.to_cells(picture, metal))
+            step.stamp(0, 0, _step_picture(place.rank, column.width, rows))
         canvas.stamp(column.x, top, step.rows[: column.bottom - top])
         if risen < 1:
             return
@@ -108,3 +104,19 @@ class PodiumWidget(CanvasWidget[Podium]):
         canvas.stamp(
             column.x + (column.width - width) // 2, top, pixels.to_cells(picture, palette.felt)
         )
+
+
+def _step_picture(rank: int, width: int, rows: int) -> Sprite:
+    """Returns a metal block with its rank between two embroidered stars, lit from above."""
+    metal = Color.parse(_METALS.get(rank, _METALS[_STEPS]))
+    light, shade = metal.lighten(0.12).hex6, metal.darken(0.18).hex6
+    picture = [
+        [light] * width,
+        *([metal.hex6] * (width - 1) + [shade] for _ in range(2 * rows - 1)),
+    ]
+    digit = (pixels.LARGE_FONT if rows >= 5 else pixels.SMALL_FONT)[FACES[rank]]
+    pixels.draw(picture, digit, (2 * rows - len(digit) + 1) // 2, {"#": DARK_INK})
+    if width >= _WIDEST_STEP - 1:
+        stars = tuple(f"{row}{'.' * 7}{row}" for row in pixels.SMALL_STAR)
+        pixels.draw(picture, stars, (2 * rows - len(stars) + 1) // 2, {"#": shade, "o": light})
+    return pixels.to_cells(picture, metal.hex6)

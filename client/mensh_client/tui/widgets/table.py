@@ -23,6 +23,7 @@ from mensh_client.tui.widgets.base import (
     CanvasWidget,
     Requested,
     TextWidget,
+    set_title,
     wrapped,
 )
 from mensh_client.tui.widgets.blocks import HintList
@@ -115,8 +116,7 @@ class TableWidget(BodyWidget):
         self._place(self._lesson, lesson, table.lesson_title)
         self._place(self._game_log, log_area, tr("Log") if log_area.height > 8 else "")
         self._place(self._hints, layout.hints, tr("Hint card"))
-        title = " · ".join(filter(None, [timeline.title, timeline.summary])) if timeline else ""
-        self._place(self._chart, chart, title)
+        self._place(self._chart, chart, timeline.summary if timeline else "")
 
     def _body_size(self) -> Size:
         width, height = map(max, self.app.size, SMALLEST_WINDOW)
@@ -142,8 +142,7 @@ class TableWidget(BodyWidget):
         return lay_out_table(size, hands, table.near_seat, text_rows)
 
     def _place(self, child: Widget, area: Region | None, title: str = "") -> None:
-        if child.border_title != (Content(title).markup or None):
-            child.border_title = Content(title) if title else None
+        set_title(child, title)
         if child in self._regions and self._regions[child] == area:
             return
         self._regions[child] = area
