@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from mensh_client.connect.server_info import ServerInfo
-from mensh_client.presenter.actions import BoundAction, bind
+from mensh_client.presenter.actions import BoundAction, bind, unlisted
 from mensh_client.presenter.context import Context
 from mensh_client.presenter.screen import Question, Screen, ScreenContent
 from mensh_client.presenter.screens.settings import (
@@ -21,6 +21,10 @@ from mensh_protocol.game.options import Options
 
 if TYPE_CHECKING:
     from mensh_client.session.events import RoundChecked
+
+
+_LAST_IN_MENU = ("match:continue", "home", "tutorial", "history", "standings", "settings", "rename")
+"""After the preferences, which a terminal numbers from 1."""
 
 
 class RulesScreen(Screen):
@@ -106,15 +110,19 @@ def table_links(ctx: Context) -> list[BoundAction]:
         bind("home", tr("home"), partial(open_home, ctx)),
         bind("tutorial", tr("learn to play"), partial(open_tutorial, ctx)),
         bind("stats", tr("statistics"), partial(open_statistics, ctx)),
-        bind("history", tr("history"), partial(open_history, ctx)),
-    ]
-    if server and ctx.table and "standings" in ctx.table.model.arrival.features:
-        links.append(bind("standings", tr("standings"), partial(open_standings, ctx, server)))
-    return [
-        *links,
         bind("settings", tr("settings"), partial(open_settings, ctx)),
-        rename_action(ctx),
     ]
+    also_at_home = [bind("history", tr("history"), partial(open_history, ctx)), rename_action(ctx)]
+    if server and ctx.table and "standings" in ctx.table.model.arrival.features:
+        also_at_home.append(
+            bind("standings", tr("standings"), partial(open_standings, ctx, server))
+        )
+    # A terminal's menu has no room for them.
+    return links + (unlisted(also_at_home) if ctx.front_end.input == "keys" else also_at_home)
+
+
+def _is_last_in_menu(bound: BoundAction) -> bool:
+    return bound.action.id in _LAST_IN_MENU
 
 
 def _menu_question(ctx: Context, last: str = "") -> Question:
@@ -134,5 +142,5 @@ def _menu_question(ctx: Context, last: str = "") -> Question:
 
     listed = [bound for bound in ctx.screens[-1].content().more if bound.action.label]
     switches = [language_action(ctx), *preference_entries(ctx)]
-    entries = [*listed, *map(staying_open, switches)]
+    entries = sorted([*listed, *map(staying_open, switches)], key=_is_last_in_menu)
     return Question("menu", ctx.tr("Menu"), entries=[*map(as_entry, entries)])

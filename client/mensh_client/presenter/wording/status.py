@@ -42,7 +42,7 @@ def contact_line(tr: Translator, contact: Contact) -> str:
 
 
 def hosting_line(tr: Translator) -> str:
-    return tr("Your server stays up if you leave, and stops ten minutes after everyone has gone.")
+    return tr("Your server stays up until ten minutes after the last player has gone.")
 
 
 def fairness_badge(tr: Translator, fairness: Fairness, was_dealt_in: bool) -> Line:
