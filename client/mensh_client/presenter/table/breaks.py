@@ -51,7 +51,8 @@ class Breaks:
 
     @property
     def _is_awaited(self) -> bool:
-        return self._ctx.screens[-1] is not self._table and bool(self._model.controls.owed)
+        is_elsewhere = self._ctx.screens[-1] is not self._table
+        return is_elsewhere and not self.has_paused and bool(self._model.controls.owed)
 
     def _pause(self, should_pause: bool) -> None:
         model = self._model

@@ -55,7 +55,8 @@ class TableScreen(CardScreen):
 
     @property
     def is_ready(self) -> bool:
-        return super().is_ready and not self._is_setting_up
+        is_shuffling = self.model.room.commitment is not None
+        return super().is_ready and not self._is_setting_up and not is_shuffling
 
     @property
     def _is_setting_up(self) -> bool:
