@@ -11,7 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from mensh_client.connect.local_server import PrivateServer
-from mensh_client.i18n.language import speak
 from mensh_client.i18n.locales import language_of_locale, load_translator
 from mensh_client.i18n.translator import LANGUAGES, Translator
 from mensh_client.options import ClientOptions
@@ -44,9 +43,9 @@ def main() -> None:
     settings = SettingsFile(data_dir)
     language = next((known for known in LANGUAGES if known == typed_language.lower()), None)
     tr = load_translator(language or settings.values.language or language_of_locale(os.environ))
-    speak(tr.language)
     parser = _parser(tr)
-    options = ClientOptions(**vars(parser.parse_args()) | {"data_dir": data_dir})
+    parser.set_defaults(data_dir=data_dir)
+    options = ClientOptions(**vars(parser.parse_args()))
     if conflict := _conflict(options, settings, tr):
         parser.error(conflict)
     try:
@@ -58,10 +57,10 @@ def main() -> None:
 
 def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None:
     if options.serve:
-        from mensh_client.tui.serve import serve
+        from mensh_client.web import serve
 
-        return serve(options)
-    if not (options.json or options.plain or sys.stdout.isatty() or "TEXTUAL_DRIVER" in os.environ):
+        return serve(options, tr)
+    if not (options.json or options.plain or sys.stdout.isatty()):
         raise Problem(N_("The card table needs a terminal; in a pipe, use --plain or --json."))
     if options.json:
         # A program's opponents must not change with its results, as a person's do.
@@ -80,12 +79,12 @@ def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None
 
             return run_async(pipe.run(connector, tr))
         if options.plain:
-            from mensh_client.plain import game
+            from mensh_client.plain import app as plain
 
-            return run_async(game.run(connector))
-        from mensh_client.tui import app
+            return run_async(plain.run(connector, tr))
+        from mensh_client.tui import app as tui
 
-        return app.run(connector)
+        return tui.run(connector, tr.language)
 
 
 def _data_dir_and_language() -> tuple[Path, str]:
@@ -113,7 +112,7 @@ def _parser(tr: Translator) -> Parser:
     """Returns a parser whose every destination is a field of `ClientOptions`."""
     _translate_argparse(tr)
     parser = Parser("mensh-client", tr("Play Менше п'яти (Low Five) in your terminal."), tr)
-    parser.usage = f"%(prog)s [{tr('options')}]"
+    parser.usage = "%(prog)s [" + tr("options") + "]"
     name, checked = parser.checked(clean_name), parser.checked
 
     add = parser.add_argument

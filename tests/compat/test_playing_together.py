@@ -77,7 +77,9 @@ def test_a_mixed_table_plays_a_match_and_both_print_the_same(lab, builds, server
     shared = [event for event in clients["old"].public if event["seq"] in printed_today]
     assert [event["type"] for event in shared].count("ended") == 2
     for event in shared:
-        assert includes(printed_today[event["seq"]], event)
+        assert event["type"] == "unknown" or includes(printed_today[event["seq"]], event)
+    unknown = {printed_today[e["seq"]]["type"] for e in shared if e["type"] == "unknown"}
+    assert unknown == ({"match_ended"} if server == "new" else set())
 
 
 @pytest.mark.parametrize(("server", "spectator"), [("new", "old"), ("old", "new")])

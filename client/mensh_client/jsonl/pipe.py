@@ -8,6 +8,7 @@ from mensh_client import stdio
 from mensh_client.connect.connector import Connector
 from mensh_client.i18n.translator import Translator
 from mensh_client.jsonl.transcript import Transcript
+from mensh_client.presenter.wording.status import contact_line, refusal_line, unsaved_line
 from mensh_client.session.connection import Connection
 from mensh_client.session.events import (
     Answered,
@@ -24,18 +25,9 @@ from mensh_protocol.support.errors import N_, Problem
 LAST_ANSWER_TIMEOUT = 2.0
 """After the end of input, the seconds for which a silent server may hold up the exit."""
 
-_CONTACT_LINES: dict[Contact, str] = {
-    "online": N_("Connected."),
-    "no_server": N_("The server is not answering. Your seat is kept; trying again..."),
-    "no_broker": N_("The connection is lost. Your seat is kept; reconnecting..."),
-    "long_wait": N_(
-        "The server has been out of reach for a long time, and may not come back. "
-        "Still trying; to give up, close the input or press Ctrl-C."
-    ),
-    "reinstalled": N_(
-        "A server with the same name and a different key has taken this one's place, and it "
-        "does not have your table. To join it, start again with --trust-new-key."
-    ),
+_WAYS_ON: dict[Contact, str] = {
+    "long_wait": N_("To stop waiting, close the input or press Ctrl-C."),
+    "reinstalled": N_("It has a different key. To join it, start again with --trust-new-key."),
 }
 
 
@@ -73,14 +65,14 @@ async def _join(connector: Connector) -> Connection:
 def diagnostic(event: SessionEvent, tr: Translator) -> str | None:
     """Returns what standard error should say about an event, if anything."""
     match event:
+        case ContactChanged(contact) if contact in _WAYS_ON:
+            return f"{contact_line(tr, contact)} {tr(_WAYS_ON[contact])}"
         case ContactChanged(contact):
-            return tr(_CONTACT_LINES[contact])
+            return contact_line(tr, contact)
         case RoundChecked(unsaved=Problem() as problem):
-            return tr("This round was not saved.") + " " + tr.explain(problem)
-        case Answered(outdated=names) if names:
-            return tr("That needs a newer mensh. Who must update: {names}.", names=", ".join(names))
-        case Answered(server_outdated=True):
-            return tr("That needs a newer mensh on the server.")
+            return unsaved_line(tr, problem)
+        case Answered() if event.outdated or event.server_outdated:
+            return refusal_line(tr, event)
         case Arrived(deal_called_off=True):
             return tr("The server lost the end of a round, so that round was called off.")
     return None

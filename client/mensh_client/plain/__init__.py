@@ -1,1 +1,1 @@
-"""The whole game as lines of text and typed commands, for screen readers."""
+"""Plain mode: the presenter's view as lines of text, and typed commands as intents."""

@@ -1,0 +1,229 @@
+"""Carries out a typed line as intents. What is allowed is for the presenter to say."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from mensh_client.i18n.translator import LANGUAGES
+from mensh_client.plain import answers, commands, describe, moves
+from mensh_client.plain.commands import CANCEL, TypedCommand, named
+from mensh_client.plain.controller import Controller
+from mensh_client.plain.notation import Notation
+from mensh_client.plain.reporter import Reporter
+from mensh_client.presenter.intents import Chat, Seek, Submit
+from mensh_client.presenter.view import (
+    Body,
+    Dialog,
+    LobbyView,
+    Page,
+    ReviewTimeline,
+    TableView,
+    View,
+)
+from mensh_protocol.support.errors import N_, Problem
+
+
+class Interpreter:
+    """Does no I/O. `typing_time` is the least number of seconds that typing a snap takes."""
+
+    def __init__(
+        self,
+        controller: Controller,
+        reporter: Reporter,
+        clock: Callable[[], float],
+        typing_time: float,
+    ) -> None:
+        self._controller = controller
+        self._reporter = reporter
+        self._clock = clock
+        self._typing_time = typing_time
+
+    def uncover(self, line: str) -> bool:
+        """Closes a dialog or a page that is in the way of this line, and returns whether it did.
+
+        Closing one may resume a paused game, so the line has to wait for the next view.
+        Raises Problem if the line is no command.
+        """
+        controller, view = self._controller, self._controller.view
+        if not line or _timeline(view) or self._is_answer(line):
+            return False
+        command = self._recognise(line)[0]
+        is_page = controller.offers("cancel") and not controller.offers("hints")
+        is_in_the_way = view.dialog or (is_page and not controller.action_for(command))
+        if not is_in_the_way or command.name in ("cancel", "help", "language", "leave"):
+            return False
+        controller.act("cancel")
+        return True
+
+    def execute(self, line: str) -> list[str]:
+        """Returns the lines to print besides what the view will report.
+
+        Raises Problem if the line cannot be carried out.
+        """
+        controller, reporter = self._controller, self._reporter
+        tr, view = controller.tr, controller.view
+        if isinstance(view.body, TableView) and (timeline := _timeline(view)):
+            return self._in_review(line or "next", view.body, timeline)
+        if not line:
+            return reporter.prompt(tr, view) or [tr("Nothing is waiting for you now.")]
+        if not self._is_answer(line):
+            return self._run(*self._recognise(line))
+        if choice := answers.by_number(line, reporter.choices):
+            controller.act(choice.id)
+            return []
+        controller.send(Submit(line))
+        # A second wrong answer leaves the same error, and must not be met with silence.
+        is_stuck = view.dialog is not None and controller.view.dialog == view.dialog
+        return reporter.prompt(tr, view) if is_stuck else []
+
+    def _is_answer(self, line: str) -> bool:
+        """Returns whether the line is a number from a list, a field's text, or a pasted link."""
+        view = self._controller.view
+        if view.dialog and view.dialog.field:
+            return line.casefold() not in (CANCEL.name, CANCEL.word(self._controller.tr))
+        is_at_home = isinstance(view.body, Page) and view.body.name == "home" and not view.dialog
+        is_link = is_at_home and "mensh://" in line.lower()
+        return is_link or answers.by_number(line, self._reporter.choices) is not None
+
+    def _recognise(self, line: str) -> tuple[TypedCommand, str]:
+        view = self._controller.view
+        open_now = [command.name for command in map(commands.command_for, view.actions) if command]
+        open_now += [view.body.verb] if isinstance(view.body, TableView) and view.body.verb else []
+        return commands.recognise(self._controller.tr, line, commands.EVERYDAY, open_now)
+
+    def _run(self, command: TypedCommand, rest: str) -> list[str]:
+        controller, tr = self._controller, self._controller.tr
+        if rest and not command.takes_words:
+            raise command.misused(tr)
+        match command.name:
+            case "replace" | "look" | "swap" | "give" | "add":
+                moves.aim(controller, command, rest)
+            case "snap":
+                seen = self._reporter.table_news.seq_at(self._clock() - self._typing_time)
+                moves.snap(controller, command, rest, seen)
+            case "say":
+                if not rest:
+                    raise command.misused(tr)
+                controller.do(command)
+                controller.send(Chat(rest))
+            case "bot" | "remove" | "password" | "preset" | "handicap":
+                answers.open_and_answer(controller, command, rest)
+            case "set":
+                with self._in_lobby() as lobby:
+                    if not lobby.may_edit:
+                        raise controller.refusal(command)
+                    answers.set_option(controller, lobby.options, rest)
+            case "options":
+                with self._in_lobby() as lobby:
+                    return describe.numbered(lobby.options)
+            case "table":
+                return self._table(command)
+            case "hints" | "rules" | "stats" | "scores":
+                return self._read_out(command)
+            case "language":
+                return self._switch_language(rest.lower())
+            case "help":
+                return commands.help_lines(tr, Notation(tr, (), 0).spell_card((1, 2)))
+            case "cancel" if controller.view.dialog:
+                controller.act("cancel")
+            case "home":
+                controller.give_up_seat()
+            case "leave":
+                controller.quit()
+            case _:
+                controller.do(command)
+        return []
+
+    @contextlib.contextmanager
+    def _in_lobby(self) -> Iterator[LobbyView]:
+        """Shows the lobby, which has the options, and then what was shown before."""
+        controller, before = self._controller, self._controller.view.body
+        if not isinstance(before, LobbyView):
+            controller.do(named("options"))
+        lobby = controller.view.body
+        assert isinstance(lobby, LobbyView)
+        try:
+            yield lobby
+        finally:
+            controller.close_dialogs()
+            self._show_again(before)
+
+    def _show_again(self, before: Body) -> None:
+        """Goes back to one of the table's own screens."""
+        if isinstance(before, Page):
+            wanted = before.name
+        else:
+            wanted = "lobby" if isinstance(before, LobbyView) else "cards"
+        if self._controller.offers(wanted):
+            self._controller.act(wanted)
+
+    def _table(self, command: TypedCommand) -> list[str]:
+        controller = self._controller
+        if isinstance(controller.view.body, Page):
+            controller.do(command)
+        tr, view = controller.tr, controller.view
+        self._reporter.repeat_prompt()
+        if isinstance(view.body, TableView):
+            self._reporter.note_described(tr, view)
+            return describe.table_lines(tr, view.body) + describe.time_left(tr, view, self._clock())
+        return describe.lobby_seat_lines(tr, view.body) if isinstance(view.body, LobbyView) else []
+
+    def _read_out(self, command: TypedCommand) -> list[str]:
+        """Opens a page or a dialog, returns its text, and closes it again.
+
+        In a round against bots it stays open instead, which pauses the game until the next command.
+        """
+        controller, tr, before = self._controller, self._controller.tr, self._controller.view.body
+        if isinstance(before, Page) and before.name in command.actions:
+            return describe.block_lines(tr, before.blocks)
+        is_in_round = isinstance(before, TableView) and not before.is_decided
+        pauses = is_in_round and controller.offers("pause") and not controller.offers("tables")
+        controller.do(command)
+        view = controller.view
+        shown = view.dialog or view.body
+        if pauses or not (isinstance(shown, Page | Dialog) and shown.name in command.actions):
+            return []
+        lines = describe.block_lines(tr, shown.blocks)
+        if command.name == "scores":
+            self._show_again(before)
+        else:
+            controller.act("cancel")
+        return lines + [view.prompt.text] * (command.name == "stats")
+
+    def _switch_language(self, code: str) -> list[str]:
+        if code not in LANGUAGES:
+            raise Problem(N_("Choose one of: {choices}."), choices=", ".join(LANGUAGES))
+        for _language in LANGUAGES:
+            if self._controller.view.language != code:
+                self._controller.act("language")
+        tr = self._controller.tr
+        return [tr("The game speaks English now.")]
+
+    def _in_review(self, line: str, table: TableView, timeline: ReviewTimeline) -> list[str]:
+        controller, tr = self._controller, self._controller.tr
+        command, rest = commands.recognise(tr, line, commands.IN_A_REVIEW)
+        match command.name:
+            case "next" if timeline.step + 1 == timeline.steps:
+                done = named("done").word(tr)
+                return [tr("That was the last step. Type {done} to close the replay.", done=done)]
+            case "advice" if all(step <= timeline.step for step, _tone in timeline.remarks):
+                return [tr("The coach has nothing more to say after this step.")]
+            case "go":
+                if not (rest.isdecimal() and len(rest) < 9 and 0 < int(rest) <= timeline.steps):
+                    raise Problem(N_("Type a number from 1 to {last}."), last=timeline.steps)
+                controller.send(Seek(int(rest) - 1))
+            case "cards":
+                return describe.table_lines(tr, table)
+            case "help":
+                return commands.command_lines(tr, commands.IN_A_REVIEW)
+            case "leave":
+                controller.quit()
+            case _:
+                controller.act(command.actions[0])
+        if controller.view.body == table:
+            self._reporter.repeat_screen()
+        return []
+
+
+def _timeline(view: View) -> ReviewTimeline | None:
+    """Returns where the review stands, if one is in sight."""
+    return view.body.timeline if isinstance(view.body, TableView) and not view.dialog else None
