@@ -1,84 +1,222 @@
-"""Races between two JSON clients, one of them behind a proxy that adds 150 ms of round trip."""
+"""Snap races over slow, stalling and lossy links, the time to a verdict, and broker outages.
+
+Two real clients race at each of several tables. One of them, Far, goes through a proxy that spoils
+its link. The baseline is the release's server, which asks no snap questions.
+"""
 
 import asyncio
-import threading
+import contextlib
 import time
+from functools import partial
+from random import Random
 
 import psutil
 
-from benchmarks.figures import Row, ms
-from tests.processes import eventually, free_port
+from benchmarks.figures import Row, builds, fresh_lab, ms, spread
+from benchmarks.players import Player, next_move, server_at
+from mensh_client.connect.live_connection import LiveConnection
+from mensh_client.session.writer import JoinRequest
+from mensh_protocol.game import moves as mv
+from mensh_protocol.transport.broker import Broker
+from tests.processes import eventually
+from tests.simulation.world import identity
 
-ONE_WAY = 0.075
-USUAL_REACTION = 0.15
-EDGE = 0.06
-RACES = 100
+RACES = 200
+TABLES = 20
+USUAL_REACTION = 0.25
+SILENT_FOR = 1.8
+RETRANSMIT_AFTER = 0.2
+"""Linux's shortest TCP retransmission timeout. It doubles with each further loss."""
 
 
-async def _relay(reader, writer):
-    loop = asyncio.get_running_loop()
-    while data := await reader.read(65536):
-        loop.call_later(ONE_WAY, writer.write, data)
-    loop.call_later(ONE_WAY, writer.close)
+def steady(one_way):
+    """A link is a function of a random source. It returns one from send time to arrival time."""
+    return lambda rng: lambda now: now + one_way
 
 
-def _start_proxy(port):
+def stalling(rng):
+    """Stops for 100 to 400 ms at a time, a fifth of the time."""
+    start = end = time.monotonic()
+
+    def arrival(now):
+        nonlocal start, end
+        while end <= now:
+            start = end + rng.expovariate(1.0)
+            end = start + rng.uniform(0.1, 0.4)
+        return end if now >= start else now
+
+    return arrival
+
+
+def lossy(rng):
+    """Loses 5% of segments, each of which holds up the stream until it has been sent again."""
+
+    def arrival(now):
+        timeout = RETRANSMIT_AFTER
+        while rng.random() < 0.05:
+            now, timeout = now + timeout, timeout * 2
+        return now
+
+    return arrival
+
+
+CONTESTS = [
+    ("150 ms more lag, 60 ms sooner", steady(0.075), -0.06),
+    ("150 ms more lag, 60 ms later", steady(0.075), 0.06),
+    ("stalls a fifth of the time, 80 ms sooner", stalling, -0.08),
+    ("5% packet loss, 80 ms sooner", lossy, -0.08),
+]
+
+
+class Racer(Player):
+    def __init__(self, name, server, table):
+        super().__init__(name, server)
+        request = JoinRequest(name, f"t{table}")
+        self.connection = LiveConnection(identity(f"{name} {table}"), server, request)
+
+
+async def _relay(reader, writer, arrival):
+    in_flight = asyncio.Queue()
+
+    async def deliver():
+        while True:
+            at, data = await in_flight.get()
+            await asyncio.sleep(at - time.monotonic())
+            writer.write(data)
+
+    delivery = asyncio.create_task(deliver())
+    with contextlib.suppress(ConnectionError, asyncio.CancelledError):
+        while data := await reader.read(65536):
+            in_flight.put_nowait((arrival(time.monotonic()), data))
+    delivery.cancel()
+    writer.close()
+
+
+@contextlib.asynccontextmanager
+async def _racers(lab, number, link, rng):
+    """Yields Near and Far, seated at a table of their own."""
+
     async def connected(reader, writer):
-        broker_reader, broker_writer = await asyncio.open_connection("127.0.0.1", port)
-        await asyncio.gather(
-            _relay(reader, broker_writer), _relay(broker_reader, writer), return_exceptions=True
-        )
+        from_broker, to_broker = await asyncio.open_connection("127.0.0.1", lab.port)
+        arrival = link(rng)
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.gather(
+                _relay(reader, to_broker, arrival), _relay(from_broker, writer, arrival)
+            )
 
-    async def serve():
-        await (await asyncio.start_server(connected, "127.0.0.1", own_port)).serve_forever()
-
-    own_port = free_port()
-    threading.Thread(target=asyncio.run, args=[serve()], daemon=True).start()
-    return f"127.0.0.1:{own_port}"
-
-
-class Racer:
-    """Grabs the first card that it may, a set time after it reads a discard."""
-
-    def __init__(self, client):
-        self.client, self.reaction, self.grabbed = client, USUAL_REACTION, None
-        self._discard_read_at = None
-        keep = client.on_line
-        client.on_line = lambda line: (keep(line), self._react(client.events[-1]))
-
-    def _react(self, event):
-        if event["type"] == "discarded":
-            self._discard_read_at = time.perf_counter()
-        elif event["type"] == "prompt" and self._discard_read_at:
-            wait = self.reaction - (time.perf_counter() - self._discard_read_at)
-            self.grabbed = next((move for move in event["moves"] if move["do"] == "snap"), None)
-            self._discard_read_at = None
-            if self.grabbed:
-                threading.Timer(wait, self.client.send, [self.grabbed]).start()
-
-    def move_on(self):
-        """Make the move that this player owes, if any, and let its consequences play out."""
-        move = self.client.of_type("prompt")[-1]["moves"][0]
-        if move["do"] != "pass":
-            self.client.send({key: value for key, value in move.items() if key != "seen"})
-            time.sleep(0.7 if move["do"] == "discard" else 0.2)
-        return move["do"]
+    proxy = await asyncio.start_server(connected, "127.0.0.1")
+    server = await server_at(lab.address)
+    behind_proxy = server._replace(broker=Broker(*proxy.sockets[0].getsockname()))
+    async with (
+        Racer("Near", server, number) as near,
+        Racer("Far", behind_proxy, number) as far,
+    ):
+        await _in_step(near, far)
+        yield near, far
+    proxy.close()
 
 
-def races(lab):
-    lab.mosquitto(), lab.server(pace=0.1)
-    near = Racer(lab.client("Near", plays=False))
-    far = Racer(lab.client("Far", address=_start_proxy(lab.port), plays=False))
-    for edge, words in [(-EDGE, "sooner"), (EDGE, "later")]:
-        far.reaction, winners = USUAL_REACTION + edge, []
-        while len(winners) < RACES:
-            for mover in (near, far):
-                before = len(near.client.events)
-                near.grabbed = far.grabbed = None
-                if mover.move_on() == "discard" and near.grabbed and near.grabbed == far.grabbed:
-                    snaps = [e for e in near.client.events[before:] if e["type"] == "snapped"]
-                    winners += [snap["seat"] for snap in snaps[:1]]
-        yield Row(f"races won with 150 ms more lag, 60 ms {words}", f"{sum(winners)} of {RACES}")
+async def _in_step(*players):
+    while len({player.view.table.seq for player in players}) > 1:
+        await asyncio.sleep(0.01)
+
+
+async def _play(player, move):
+    """Returns the seconds until the move is answered."""
+    answers, sent_at = player.answers, time.perf_counter()
+    player.connection.play(move)
+    await player.until(lambda: player.answers > answers)
+    return time.perf_counter() - sent_at
+
+
+async def _next_discard(players, rng):
+    """Plays on to a discard at which both may snap. Returns its mover, the move and a snap."""
+    while True:
+        await _in_step(*players)
+        table = players[0].view.table
+        seat, move = next_move(table, rng) or (None, None)
+        if move is None:
+            await asyncio.sleep(0.01)
+        elif isinstance(move, mv.Discard | mv.Replace) and table.round.knocker is None:
+            targets = table.round.targets()
+            if len({owner for owner, _ in targets}) == 2:
+                return players[seat], mv.Discard(), mv.Snap(targets[0])
+            await _play(players[seat], move)
+        else:
+            await _play(players[seat], move)
+
+
+async def _snap_after(player, reaction, snap, discarded_before):
+    """Snaps that long after the next discard is shown. Returns the seconds until the verdict."""
+    await player.until(lambda: player.view.table.round.discarded_at > discarded_before)
+    seen = player.view.table.round.discarded_at
+    await asyncio.sleep(reaction)
+    return await _play(player, mv.Snap(snap.card, seen=seen))
+
+
+async def _race(lab, number, link, edge, winners, count):
+    rng = Random(number)
+    async with _racers(lab, number, link, rng) as (near, far):
+        while len(winners) < count:
+            mover, discard, snap = await _next_discard((near, far), rng)
+            round = near.view.table.round
+            before, judged = round.discarded_at, len(round.snapped)
+            await asyncio.gather(
+                _snap_after(near, USUAL_REACTION, snap, before),
+                _snap_after(far, USUAL_REACTION + edge, snap, before),
+                _play(mover, discard),
+            )
+            winners += [first.seat for first in round.snapped[judged : judged + 1]]
+
+
+async def _races_won(lab, link, edge, count):
+    winners = []
+    await asyncio.gather(*(_race(lab, n, link, edge, winners, count) for n in range(TABLES)))
+    return f"{sum(winners[:count])} of {count}"
+
+
+async def _verdict_times(lab, count, is_rival_silent):
+    rng, times, stalled_until = Random(0), [], 0.0
+
+    def link(rng):
+        return lambda now: max(now, stalled_until)
+
+    async with _racers(lab, 0, link, rng) as (near, far):
+        while len(times) < count:
+            mover, discard, snap = await _next_discard((near, far), rng)
+            before = near.view.table.round.discarded_at
+            await _play(mover, discard)
+            await near.until(lambda b=before: near.view.table.round.discarded_at > b)
+            if is_rival_silent:
+                stalled_until = time.monotonic() + SILENT_FOR
+            times.append(await _snap_after(near, 0.05, snap, before))
+            await asyncio.sleep(stalled_until + 0.05 - time.monotonic())
+    return times
+
+
+def _on_each_build(lab, measure):
+    """Returns what the coroutine `measure(lab)` gives at today's server and at the release's."""
+    results = []
+    for build in builds().values():
+        with fresh_lab(lab) as own:
+            own.mosquitto(), own.server(build=build)
+            results.append(asyncio.run(measure(own)))
+    return results
+
+
+def races(lab, count=RACES):
+    """How many races Far wins. The snap that is judged first has won, right or wrong."""
+    for words, link, edge in CONTESTS:
+        today, release = _on_each_build(lab, partial(_races_won, link=link, edge=edge, count=count))
+        yield Row(f"races won: {words}", today, f"release: {release}")
+
+
+def verdicts(lab):
+    """From a snap to its verdict, when the rival does not snap."""
+    for words, count, is_silent in [("clean links", 60, False), ("a silent rival", 5, True)]:
+        measure = partial(_verdict_times, count=count, is_rival_silent=is_silent)
+        today, release = map(spread, _on_each_build(lab, measure))
+        yield Row(f"a snap's verdict, {words}", today, f"release: {release}")
 
 
 def recovery(lab):
@@ -86,18 +224,18 @@ def recovery(lab):
     broker = psutil.Process(lab.mosquitto().popen.pid)
     lab.server()
     olena, taras = lab.client("Olena", plays=False), lab.client("Taras", plays=False)
-    for mishap in ("frozen", "restarted"):
+    for fault in ("frozen", "restarted"):
         times = []
         for seconds in (1, 3, 5, 8, 12):
-            broker.suspend() if mishap == "frozen" else broker.kill()
+            broker.suspend() if fault == "frozen" else broker.kill()
             olena.send({"do": "say", "text": "hello"})
             time.sleep(seconds)
             began = time.perf_counter()
-            if mishap == "frozen":
+            if fault == "frozen":
                 broker.resume()
             else:
                 broker = psutil.Process(lab.mosquitto().popen.pid)
             taras.next("said")
             times.append(time.perf_counter() - began)
             eventually(lambda: len(olena.of_type("said")) == len(taras.of_type("said")))
-        yield Row(f"play resumes after a {mishap} broker, worst of 5", ms(max(times)))
+        yield Row(f"play resumes after a {fault} broker, worst of 5", ms(max(times)))

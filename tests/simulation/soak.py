@@ -70,7 +70,7 @@ class RandomPlayer:
 
     def act(self, player):
         if player is not self.player or not player.is_running:
-            return None
+            return
         move = self.choose() if player.seat is not None and self.soak.is_on else None
         if move == mv.Ready():
             known = [player.view.face((player.seat, slot)) for slot in (0, 1)]

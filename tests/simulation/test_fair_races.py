@@ -1,0 +1,46 @@
+"""Races over a link that stalls, on the simulated clock. benchmarks/fairness.py uses real ones."""
+
+from random import Random
+
+import pytest
+
+from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.wire.capabilities import SUPPORTED
+from tests.pictures import discard, draw
+from tests.simulation.scenes import dealt
+from tests.simulation.world import RELEASED
+
+RACES = 50
+
+
+def quicker_player_wins(rng, features, stall, clear_for):
+    world, olena, taras = dealt("3 7 ■ 1", "4 0 9 ●", deck="3", features=features)
+
+    def keep_stalling():
+        taras.stall(seconds := rng.uniform(*stall))
+        world.at(world.now + seconds + rng.expovariate(1 / clear_for), keep_stalling)
+
+    def snap_after(player, reaction):
+        def on_event(reported):
+            if isinstance(getattr(reported, "event", None), ev.Discarded):
+                snap = mv.Snap((0, 0), seen=reported.seq)
+                world.at(world.now + reaction, player.send, snap)
+
+        player.on_event = on_event
+
+    keep_stalling(), snap_after(olena, 0.4), snap_after(taras, 0.32)
+    olena.play(draw), world.wait(2 + rng.random()), olena.play(discard)
+    world.until(lambda: olena.events(ev.Snapped))
+    return olena.events(ev.Snapped)[0].seat == 1
+
+
+@pytest.mark.parametrize(
+    ("stall", "clear_for"), [((0.1, 0.4), 1.0), ((0.2, 0.21), 2.0)], ids=["stalls", "loss"]
+)
+def test_snap_questions_save_the_races_that_an_allowance_loses(stall, clear_for):
+    def wins(features):
+        races = (quicker_player_wins(Random(n), features, stall, clear_for) for n in range(RACES))
+        return sum(races)
+
+    assert wins(RELEASED) < 0.98 * RACES <= wins(SUPPORTED)
