@@ -12,7 +12,7 @@ from mensh_client.i18n.locales import DOMAIN, LOCALE_DIR
 from mensh_client.i18n.translator import LANGUAGES
 
 ROOT = Path(__file__).parent.parent
-KEYWORDS = {"tr": None, "plural": (1, 2), "N_": None, "_": None, "ngettext": (1, 2)}
+KEYWORDS = {"tr": None, "plural": (1, 2), "N_": None}
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 
 

@@ -1,1 +1,1 @@
-"""All that the game says to a person, in their language."""
+"""Languages: the translator that each player holds, and loading it."""

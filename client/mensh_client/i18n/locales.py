@@ -14,15 +14,12 @@ LOCALE_DIR = Path(__file__).parent.parent / "locale"
 DOMAIN = "mensh"
 
 
-def load_catalogue(language: Language) -> gettext.NullTranslations:
-    return gettext.translation(DOMAIN, LOCALE_DIR, [language], fallback=True)
-
-
 @cache
 def load_translator(language: Language) -> Translator:
     """Returns the translator for a language. Its files are read once in a process."""
     rules = (LOCALE_DIR / language / "rules.md").read_text(encoding="utf-8")
-    return Translator(language, load_catalogue(language), rules)
+    catalogue = gettext.translation(DOMAIN, LOCALE_DIR, [language], fallback=True)
+    return Translator(language, catalogue, rules)
 
 
 def language_of_locale(environ: Mapping[str, str]) -> Language:

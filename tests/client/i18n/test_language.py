@@ -4,11 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from mensh_client.i18n.language import explain
-from mensh_client.i18n.locales import language_of_locale
+from mensh_client.i18n.locales import language_of_locale, load_translator
 from mensh_protocol.game.text import clean_name
 from mensh_protocol.support.errors import Problem
-from tests.client.i18n.languages import speaking
 
 
 @pytest.mark.parametrize(
@@ -41,9 +39,10 @@ def test_on_windows_it_follows_the_display_language(monkeypatch, display, langua
     assert language_of_locale({"LANG": "uk_UA"}) == "uk"
 
 
-def test_a_problem_is_explained_in_the_language_of_the_moment():
+def test_a_problem_is_explained_in_each_translators_language():
     with pytest.raises(Problem) as raised:
         clean_name("x" * 33)
-    with speaking("uk"):
-        assert explain(raised.value) == "Найбільша довжина імені в символах: 32."
-    assert explain(raised.value) == "A name can be at most 32 characters long."
+    assert load_translator("uk").explain(raised.value) == "Найбільша довжина імені в символах: 32."
+    assert (
+        load_translator("en").explain(raised.value) == "A name can be at most 32 characters long."
+    )
