@@ -79,7 +79,7 @@ def assert_both_come_back(active, other):
     """Call it at the moment when the network works again."""
     since = time.monotonic()
     for client in (active, other):
-        client.send({"do": "chat", "text": f"back {client.popen.pid}"})
+        client.send({"do": "say", "text": f"back {client.popen.pid}"})
     for client in (active, other):
         client.expect(f"back {client.popen.pid}")
     assert time.monotonic() - since < BACK_WITHIN
@@ -235,4 +235,4 @@ def test_a_running_client_is_told_that_its_server_was_reinstalled(here, there):
     client = there.client("Taras")
     server.kill()
     here.server("--name", "home", folder="fresh")
-    assert any("reinstalled" in line for line in client.popen.stderr)
+    assert any("taken this one" in line for line in client.popen.stderr)

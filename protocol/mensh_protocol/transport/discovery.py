@@ -5,6 +5,7 @@ Anyone can announce anything, so what is found is a hint and is never trusted.
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -140,6 +141,8 @@ async def _responders() -> AsyncIterator[list["AsyncZeroconf"]]:
     from zeroconf import IPVersion
     from zeroconf.asyncio import AsyncZeroconf
 
+    # It logs a traceback for each packet that an address, just lost, can no longer send.
+    logging.getLogger("zeroconf").disabled = True
     async with contextlib.AsyncExitStack() as stack:
         responders = [await stack.enter_async_context(AsyncZeroconf(ip_version=IPVersion.V4Only))]
         if any(":" in address for address in lan_addresses()):

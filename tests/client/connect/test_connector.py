@@ -1,0 +1,220 @@
+"""The Connector against real servers on loopback: credentials, keys, links and bots."""
+
+import asyncio
+import contextlib
+import errno
+import tempfile
+
+import psutil
+import pytest
+
+from mensh_client.connect import discovery
+from mensh_client.connect.connector import Connector
+from mensh_client.connect.errors import NewServerKey
+from mensh_client.connect.local_server import PrivateServer
+from mensh_client.options import ClientOptions
+from mensh_client.storage.settings import SettingsFile
+from mensh_protocol.game import events as ev
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.support.errors import Problem
+from mensh_protocol.transport import mqtt
+from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.errors import LoginRefused
+from mensh_protocol.transport.invite import Invite
+from tests.network.brokers import link_in, login_required
+
+LOGIN = {"broker_user": "family", "broker_password": "s3cret"}
+LOGIN_FLAGS = "--broker-user", "family", "--broker-password", "s3cret"
+
+
+def connector_in(folder, private_server=None, remote_display=False, **options):
+    options = ClientOptions(data_dir=folder, **{"name": "Olena", "pace": 0} | options)
+    return Connector(options, SettingsFile(folder), private_server, remote_display=remote_display)
+
+
+@pytest.fixture
+def announced(monkeypatch):
+    """Stands in for the LAN: it announces the brokers that a test puts into this list."""
+    hints = []
+
+    @contextlib.asynccontextmanager
+    async def browsing(found):
+        for hint in hints:
+            found(hint)
+        yield
+
+    monkeypatch.setattr(discovery, "browsing", browsing)
+    monkeypatch.setattr(discovery, "LAN_PATIENCE", 5)
+    return hints
+
+
+@pytest.fixture
+def logins(lab, monkeypatch):
+    """Each connection's address and user. Only the lab's own port is really connected to."""
+    seen, connect = [], mqtt.MqttClient._connect
+
+    async def recording(client):
+        seen.append((str(client.broker), client.broker.user))
+        if client.broker.port != lab.port:
+            raise Problem("nobody is there")
+        await connect(client)
+
+    monkeypatch.setattr(mqtt.MqttClient, "_connect", recording)
+    return seen
+
+
+async def seated(connector, *find):
+    (server,) = await connector.find(*find)
+    connection = await connector.join(server)
+    await connection.leave()
+    return connection.player
+
+
+async def room_at_the_deal(connection):
+    view = SeatView()
+    async for news in connection.events():
+        if isinstance(news, ev.Happened):
+            view.observe(news)
+            if isinstance(news.event, ev.Dealt):
+                return view.table.room
+    raise AssertionError("there was no deal")
+
+
+async def test_an_address_that_was_announced_guessed_or_remembered_gets_no_login(
+    lab, announced, logins
+):
+    lab.server()
+    announced.append(Broker.parse(lab.address))
+    await seated(connector_in(lab.folder, **LOGIN))
+    announced.clear()
+    second_launch = connector_in(lab.folder, **LOGIN)
+    await seated(second_launch)
+    async with contextlib.aclosing(second_launch.watch()) as lists:
+        assert [server.name for server in await anext(lists)] == ["server"]
+    assert set(logins) == {("localhost", None), (lab.address, None)}
+
+
+async def test_a_link_gets_the_players_login_only_if_they_typed_its_broker_too(lab):
+    lab.mosquitto(*login_required(lab.folder))
+    link = link_in(lab.server(*LOGIN_FLAGS))
+    assert "family" not in link and "s3cret" not in link
+    with pytest.raises(LoginRefused, match=f"to log in, give --broker {lab.address}"):
+        await seated(connector_in(lab.folder, join=link, **LOGIN))
+    with pytest.raises(LoginRefused):
+        await seated(connector_in(lab.folder, **LOGIN), link)
+    await seated(connector_in(lab.folder, join=link, broker=lab.address, **LOGIN))
+
+
+async def test_a_link_holds_a_login_only_on_request_and_it_is_not_stored(lab):
+    lab.mosquitto(*login_required(lab.folder))
+    lab.server(*LOGIN_FLAGS)
+    (server,) = await connector_in(lab.folder, **LOGIN).find(lab.address)
+    assert "s3cret" not in str(server.invite()) + server.invitation
+    guest = connector_in(lab.folder / "guest")
+    await (await guest.join_link(str(server.invite(with_credentials=True)))).leave()
+    assert not [file for file in lab.folder.glob("guest/*.json") if "s3cret" in file.read_text()]
+
+
+async def test_a_link_leads_to_its_table_with_its_password(lab):
+    lab.server()
+    host = connector_in(lab.folder, broker=lab.address)
+    (server,) = await host.find()
+    hosting = await host.join(server, "Кухня", "sesame")
+    guest = connector_in(lab.folder, name="Taras")
+    with pytest.raises(Problem, match="password"):
+        await guest.join_link(str(host.server.invite("Кухня")))
+    visiting = await guest.join_link(f"«{host.server.invite('Кухня', host.table_password)}».")
+    assert (await anext(visiting.events())).table == "Кухня"
+    await visiting.close(), await hosting.close()
+    assert host.server is None
+
+
+async def test_a_link_pins_the_key_on_a_first_visit(lab):
+    lab.server()
+    link = str(Invite(Broker.parse(lab.address), "0" * 24))
+    with pytest.raises(Problem, match=f"The server with the id {'0' * 24} is not on the broker"):
+        await connector_in(lab.folder).join_link(link)
+
+
+async def test_two_servers_may_share_a_name_once_the_player_has_said_so(lab):
+    lab.mosquitto()
+    first = link_in(lab.server())
+    await seated(connector_in(lab.folder, join=first))
+    second = link_in(lab.server("--data-dir", lab.folder / "namesake"))
+    connector = connector_in(lab.folder)
+    (stranger,) = await connector.find(second)
+    assert stranger.has_new_key
+    for attempt in (connector.join, connector.standings):
+        with pytest.raises(NewServerKey) as question:
+            await attempt(stranger)
+    connector.trust(question.value.server)
+    for link in (second, first):
+        await seated(connector_in(lab.folder, join=link))
+
+
+async def test_a_rename_keeps_the_key_and_other_names_stay_other_players(lab):
+    lab.server()
+    olena, taras = (
+        connector_in(lab.folder, broker=lab.address, name=n) for n in ("Olena", "Taras")
+    )
+    hers, his = await seated(olena), await seated(taras)
+    olena.rename("Lena")
+    assert await seated(connector_in(lab.folder, broker=lab.address, name=None)) == hers != his
+    olena.rename("taras")
+    assert await seated(olena) == his
+    assert olena.settings.values.names_of("Taras") == ("taras",)
+
+
+async def test_a_second_device_is_linked_by_a_code(lab):
+    lab.server()
+    laptop, phone = (connector_in(lab.folder / device, broker=lab.address) for device in "ab")
+    (server,) = await laptop.find()
+    code = (await laptop.link_code(server)).code
+    assert (await phone.redeem_link_code(server, "x" * 100)).name is None
+    assert (await phone.redeem_link_code(server, f" {code}\n")).name == "Olena"
+    assert (await phone.standings(server)).this_month == ()
+
+
+async def test_guests_share_one_server_for_their_bots_with_a_table_each(tmp_path):
+    children, shared = psutil.Process().children(), PrivateServer(0)
+    guests = [connector_in(tmp_path / str(n), shared, remote_display=True) for n in range(5)]
+    assert not list(tmp_path.iterdir())
+    try:
+        games = await asyncio.gather(
+            *(guest.against_bots(2, "novice", Options(match=3)) for guest in guests)
+        )
+        (child,) = set(psutil.Process().children()) - set(children)
+        for game in games:
+            room = await room_at_the_deal(game)
+            assert [seat.bot for seat in room.seats] == [None, "novice", "novice"]
+            assert room.options.match == 3
+            await game.close()
+        child.kill(), child.wait()
+        again = await guests[0].against_bots(1)
+        assert len((await room_at_the_deal(again)).seats) == 2
+        await again.close()
+    finally:
+        shared.stop()
+
+
+async def test_a_guest_cannot_make_the_gateway_host_or_connect_elsewhere(lab):
+    guest = connector_in(lab.folder, remote_display=True, **LOGIN)
+    link = str(Invite(Broker.parse(lab.address), "0" * 24))
+    for attempt in (guest.host(lab.address), guest.find(lab.address), guest.join_link(link)):
+        with pytest.raises(Problem, match="invited to"):
+            await attempt
+
+
+async def test_a_full_disk_does_not_block_a_game_against_bots(tmp_path, monkeypatch):
+    def disk_is_full(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(tempfile, "mkstemp", disk_is_full)
+    children, connector = psutil.Process().children(), connector_in(tmp_path)
+    game = await connector.against_bots(1)
+    assert (await room_at_the_deal(game)).seats[0].name == "Olena"
+    (warning,) = connector.take_warnings()
+    assert "key was not saved" in str(warning) and "No space left" in str(warning)
+    await game.close()
+    assert psutil.Process().children() == children
