@@ -10,10 +10,10 @@ import msgspec
 
 from benchmarks.figures import Row, median, ms, ratio
 from mensh_client.storage.archive import Archive
-from mensh_client.storage.ledger import RoundRecord
 from mensh_client.storage.models import Opponent, Replay
 from mensh_client.storage.replay_folder import file_name_for
 from mensh_client.storage.replays import dump
+from mensh_client.storage.results import RoundRecord
 from tests.pictures import finished_round
 
 RUNS = 5

@@ -1,1 +1,1 @@
-"""What the client keeps on disk: settings, replays and results."""
+"""What the client keeps on disk: settings, replays, results and score sheets."""

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from mensh_client.storage import replays
 from mensh_client.storage.history import history_page, opponents_in
-from mensh_client.storage.ledger import Ledger, RoundRecord, record_of
 from mensh_client.storage.matches import SavedMatch, UnfinishedMatches
 from mensh_client.storage.models import HistoryPage, MatchEntry, Replay, SoloResult, Stats
 from mensh_client.storage.replay_folder import ReplayFolder, file_name_for
+from mensh_client.storage.results import ResultsFile, RoundRecord, record_of
 from mensh_client.storage.statistics import statistics_of
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.json_lines import happened_lines
@@ -44,7 +44,7 @@ class Archive:
     def __init__(self, data_dir: Path) -> None:
         self._folder = ReplayFolder(data_dir / "replays")
         self._unfinished = UnfinishedMatches(data_dir / "matches")
-        self._ledger = Ledger(data_dir / "results.jsonl")
+        self._results = ResultsFile(data_dir / "results.jsonl")
 
     def save_round(self, player: str, checked: "RoundChecked", *, nameless: bool = False) -> Path:
         """Saves a round once, however often it is handed in, and returns its replay's path.
@@ -81,12 +81,12 @@ class Archive:
 
     def history(self, names: Collection[str] = (), start: int = 0, count: int = 50) -> HistoryPage:
         """Returns `count` entries, newest first, after skipping `start` of them."""
-        records = self._ledger.newest_first()
+        records = self._results.newest_first()
         return history_page(records, self._folder, _matcher(names), start, count)
 
     def statistics(self, names: Collection[str] = ()) -> Stats:
         stats = statistics_of(self._with_opponents(_matcher(names)))
-        return dataclasses.replace(stats, problem=self._ledger.problem)
+        return dataclasses.replace(stats, problem=self._results.problem)
 
     def unfinished_matches(self, names: Collection[str] = ()) -> list[MatchEntry]:
         """Returns the latest matches that stopped before their end, newest first."""
@@ -101,7 +101,7 @@ class Archive:
     def solo_results(self, names: Collection[str] = ()) -> list[SoloResult]:
         """Returns the recent rounds against bots of a single level, oldest first."""
         is_mine, results = _matcher(names), []
-        for record in islice(self._ledger.newest_first(), RECENT_ROUNDS):
+        for record in islice(self._results.newest_first(), RECENT_ROUNDS):
             levels = {opponent.bot for opponent in record.opponents}
             if is_mine(record.name) and len(levels) == 1 and (level := levels.pop()):
                 results.append(SoloResult(level, len(record.opponents), record.won))
@@ -110,7 +110,7 @@ class Archive:
     def has_rounds(self) -> bool:
         """Returns whether anyone has finished a round here. It never raises, and is quick."""
         try:
-            return next(self._ledger.newest_first(), None) is not None
+            return next(self._results.newest_first(), None) is not None
         except Problem:
             return True
 
@@ -126,16 +126,16 @@ class Archive:
     def _count(self, record: RoundRecord, match: SavedMatch | None) -> None:
         if match and match.sheet.is_over:
             won, encoded = match.seat in match.sheet.winners, msgspec.json.encode(match)
-            self._ledger.append(replace(record, match_won=won, match=msgspec.Raw(encoded)))
+            self._results.append(replace(record, match_won=won, match=msgspec.Raw(encoded)))
             self._unfinished.remove(match.sheet, match.seat)
         else:
-            self._ledger.append(record)
+            self._results.append(record)
             if match:
                 self._unfinished.save(match)
 
     def _with_opponents(self, is_mine: Callable[[str], bool]) -> Iterator[RoundRecord]:
         old_files = None
-        for record in self._ledger.oldest_first():
+        for record in self._results.oldest_first():
             if not is_mine(record.name):
                 continue
             if not record.opponents:

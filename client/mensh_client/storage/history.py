@@ -1,10 +1,9 @@
-"""Lists a player's rounds, from the ledger and from the replays that it does not mention."""
+"""Lists a player's rounds, from their results and from the replays that have no result."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
 
-from mensh_client.storage.ledger import RoundRecord
 from mensh_client.storage.matches import decode_match
 from mensh_client.storage.models import (
     HistoryPage,
@@ -15,10 +14,11 @@ from mensh_client.storage.models import (
     local_time,
 )
 from mensh_client.storage.replay_folder import ReplayFolder
+from mensh_client.storage.results import RoundRecord
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.text import printable
 
-_NOW = datetime.max.replace(tzinfo=UTC)
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
 
 def history_page(
@@ -53,8 +53,8 @@ def opponents_in(replay: Replay) -> tuple[Opponent, ...]:
 def _recorded(
     records: Iterable[RoundRecord], files: dict[str, str], folder: ReplayFolder
 ) -> Iterator[tuple[datetime, RoundEntry | MatchEntry]]:
-    """Yields the records' entries, each with a time that sorts them in the ledger's order."""
-    latest = _NOW
+    """Yields the records' entries, each with a time that sorts them in the file's order."""
+    latest = _END_OF_TIME
     for record in records:
         played_at, opponents, file_name = (
             record.played_at,

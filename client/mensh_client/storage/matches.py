@@ -27,7 +27,7 @@ class SavedMatch(msgspec.Struct, frozen=True):
 
     version: Literal[1]
     name: str
-    """The name that it counts under, as in the ledger."""
+    """The name that it counts under, as in `RoundRecord`."""
     seat: int
     played_at: Annotated[datetime, msgspec.Meta(tz=True)]
     sheet: ScoreSheet

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
-from mensh_client.storage.models import Replay as Replay
+from mensh_client.storage.models import Replay
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.audit import Mismatch, audit
 from mensh_protocol.game.json_lines import happened_lines
@@ -17,14 +17,11 @@ from mensh_protocol.game.validation import RuleViolation, require_valid
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import read_text
 
-if TYPE_CHECKING:
-    from mensh_client.session.events import RoundChecked
-
 VERSION = 1
 MAX_BYTES = 16_000_000
 """Over twice the size of a round that chat has filled to the server's limit on events."""
 MAX_LINES = MAX_BYTES // 30
-"""No event makes a shorter line than that, on average."""
+"""Lines average well over 30 bytes. Millions of shorter ones would cost memory for nothing."""
 MAX_FACES_AN_EVENT = 100
 
 _PUBLIC_TYPES = {kind.__struct_config__.tag: kind for kind in get_args(ev.PublicEvent)}
@@ -45,12 +42,6 @@ class _Line(msgspec.Struct):
     type: str
     seq: int | None = None
     version: int = VERSION
-
-
-def save(data_dir: Path, player: str, checked: "RoundChecked", nameless: bool = False) -> Path:
-    from mensh_client.storage.archive import Archive
-
-    return Archive(data_dir).save_round(player, checked, nameless=nameless)
 
 
 def dump(replay: Replay) -> bytes:

@@ -4,8 +4,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from mensh_client.storage.ledger import RoundRecord
 from mensh_client.storage.models import HeadToHead, Performance, Stats, TrendPoint
+from mensh_client.storage.results import RoundRecord
 from mensh_protocol.game.text import name_key, printable
 
 TREND_POINTS = 20
@@ -45,7 +45,8 @@ class _Tally:
         if record.won:
             self._wins += 1
             self._streak += 1
-            self._best_streak = max(self._best_streak, self._streak)
+            if self._streak > self._best_streak:
+                self._best_streak = self._streak
         else:
             self._streak = 0
         self._snaps += record.snaps

@@ -54,7 +54,8 @@ def _parse(text: str) -> dict[str, Any]:
     for number, line in enumerate(text.split("\n"), start=1):
         if line.count(".") > MAX_DOTS_A_LINE and not line.lstrip().startswith("#"):
             raise ValueError(f"line {number} has a key with too many parts")
-    return tomllib.loads(text)
+    # An example copied from a web page may hold no-break spaces.
+    return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
 
 
 def _entry(path: Path, face: str, standard: DeckEntry, entry: object) -> DeckEntry:

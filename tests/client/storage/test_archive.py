@@ -9,10 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from mensh_client.session.events import RoundChecked
-from mensh_client.storage import ledger
+from mensh_client.storage import results as results_module
 from mensh_client.storage.archive import Archive
-from mensh_client.storage.ledger import Ledger, RoundRecord
 from mensh_client.storage.models import HeadToHead, MatchEntry, Opponent, SoloResult, TrendPoint
+from mensh_client.storage.results import ResultsFile, RoundRecord
 from mensh_client.storage.statistics import trend
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.dealer import Dealer
@@ -30,7 +30,7 @@ def archive(tmp_path):
 
 @pytest.fixture
 def results(tmp_path):
-    return Ledger(tmp_path / "results.jsonl")
+    return ResultsFile(tmp_path / "results.jsonl")
 
 
 def record(number, name="Olena", score=4, version=1, against=(TARAS,)):
@@ -171,7 +171,7 @@ def test_a_record_covers_each_of_a_players_names_however_it_is_spelled(archive, 
 
 
 def test_pages_hold_every_round_once_across_blocks(archive, results, monkeypatch):
-    monkeypatch.setattr(ledger, "BLOCK", 500)
+    monkeypatch.setattr(results_module, "BLOCK", 500)
     for number in range(25):
         results.append(record(number, score=number))
     pages = [archive.history(start=start, count=10) for start in (0, 10, 20)]

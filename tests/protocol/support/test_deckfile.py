@@ -22,6 +22,7 @@ def deck_from(folder, content):
     [
         CLEAN,
         CLEAN.upper(),
+        CLEAN.replace(" ", "\u00a0"),
         "# " + "." * 200 + "\n" + CLEAN,
         CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
