@@ -38,7 +38,6 @@ _WITHOUT_FLAGS = {
 
 class JoinFlow:
     def __init__(self, ctx: Context) -> None:
-        self.has_started = False
         self.status: Message | None = None
         """What is being waited for, while something is."""
         self.trouble: Message | None = None
@@ -47,16 +46,21 @@ class JoinFlow:
         """When a shared screen, which has nobody to ask, tries to get in again."""
         self._ctx = ctx
         self._job: Job | None = None
-        self._follows_command_line = False
+        self._is_arriving = True
+        """Still doing what the command line asked for."""
         self._sheet: ScoreSheet | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether the player is on the way to a table, so that home has nothing to offer."""
+        return self._is_arriving or self.status is not None
 
     def start(self) -> None:
         """Does what the command line asked for. If that fails, the presenter quits."""
         ctx, options = self._ctx, self._ctx.connector.client_options
-        self.has_started, self.retry_at = True, None
-        self._follows_command_line = not ctx.front_end.is_guest
+        self._is_arriving, self.retry_at = True, None
         if options.tutorial:
-            self._follows_command_line = False
+            self._is_arriving = False
             navigation.open_tutorial(ctx)
         elif options.bots:
             self.against_bots(options.bots)
@@ -68,7 +72,7 @@ class JoinFlow:
         if self._job:
             self._job.cancel()
         self.status = self._job = self._sheet = None
-        self._follows_command_line = False
+        self._is_arriving = False
 
     def go_to(self, link_or_address: str) -> None:
         if typed := link_or_address.strip():
@@ -148,7 +152,7 @@ class JoinFlow:
         """Typed input may be a script's, which has to learn of the loss from the exit status."""
         ctx = self._ctx
         ctx.return_to(ctx.screens[0])
-        self._follows_command_line = ctx.front_end.input == "typed"
+        self._is_arriving = ctx.front_end.input == "typed"
         self._fail(problem)
 
     def confirm_key(self, server: ServerInfo, then: Callable[[], object]) -> None:
@@ -190,7 +194,7 @@ class JoinFlow:
             if len(servers) == 1:
                 self.join(servers[0])
             else:
-                self._follows_command_line = False
+                self._is_arriving = False
                 self._retry_later()
 
         work = partial(self._ctx.connector.find, address)
@@ -220,8 +224,9 @@ class JoinFlow:
         self.status, self.trouble, self._job = status, None, ctx.run(work, done, broke)
 
     def _fail(self, problem: Problem) -> None:
-        if self._follows_command_line:
+        if self._is_arriving and not self._ctx.front_end.is_guest:
             self._ctx.quit(problem)
+        self._is_arriving = False
         plain = _WITHOUT_FLAGS.get(getattr(problem, "why", ""))
         self.trouble = lambda tr: tr(plain) if plain else tr.explain(problem)
         self._retry_later()

@@ -157,7 +157,7 @@ async def test_a_match_shows_its_sheet_between_rounds_and_ends_in_a_finale(start
     finish(table)
     body = (await me.settle()).view.body
     assert body.remarks[0].text == "You win the match with 8 points!"
-    assert "Taras wins the round" in body.remarks[1].text
+    assert "Taras knocks and wins the round" in body.remarks[1].text
     assert [seat.is_winner for seat in body.seats] == [True, False]
     await me.wait(RESULT_SECONDS)
     assert [(p.rank, p.name) for p in block(me, Podium).places] == [(1, "Olena"), (2, "Taras")]

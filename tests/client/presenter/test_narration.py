@@ -73,7 +73,7 @@ def test_the_same_turn_in_ukrainian_for_a_spectator():
 @pytest.mark.parametrize(
     ("hand", "options", "line"),
     [
-        ("1 0 0 0", {}, "Olena wins the round with 1 point. Olena knocked with 1 point."),
+        ("1 0 0 0", {}, "Olena knocks and wins the round with 1 point."),
         ("9 9 9 9", {}, "You win the round with 4 points! Olena knocked with 36 points."),
         ("1 1 1 1", {}, "A shared win with 4 points: Olena, Taras. Olena knocked with 4 points."),
         (

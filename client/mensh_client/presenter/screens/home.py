@@ -33,8 +33,8 @@ class HomeScreen(Screen):
             toolbar.append(ctx.close_action())
         elif not ctx.front_end.is_guest:
             toolbar.append(bind("quit", tr("quit"), ctx.quit))
-        if flow.status or not flow.has_started:
-            cancel = [bind("cancel", tr("cancel"), flow.go_home)] * flow.has_started
+        if flow.is_busy:
+            cancel = [bind("cancel", tr("cancel"), flow.go_home)] * bool(flow.status)
             status = Line(flow.status(tr) if flow.status else "")
             return ScreenContent(Page("wait", (), True), (), status, cancel, toolbar)
         entries = self._entries()
@@ -42,7 +42,7 @@ class HomeScreen(Screen):
         if flow.trouble:
             blocks.insert(0, Paragraph(flow.trouble(tr), "bad"))
         is_seated = ctx.table is not None
-        line = tr("No game was found on this computer or on your network.")
+        line = tr("No game has been found on your network so far.")
         line = tr("Your seat is kept.") if is_seated else "" if flow.servers else line
         page, title = Page("home", tuple(blocks), True), [ctx.connector.name or ""]
         return ScreenContent(page, title, Line(line), [], toolbar, [rename_action(ctx)], entries)
@@ -54,7 +54,7 @@ class HomeScreen(Screen):
     def update(self, is_covered: bool) -> None:
         """Keeps the list of games live for as long as it is in sight."""
         ctx, flow = self._ctx, self._flow
-        is_listing = flow.has_started and not flow.status and not ctx.table
+        is_listing = not flow.is_busy and not ctx.table
         should_watch = is_listing and ctx.screens[-1] is self and not ctx.is_asleep
         if should_watch and self._watcher is None:
             self._watcher = ctx.run(self._watch, lambda _none: None, lambda problem: None)

@@ -66,7 +66,8 @@ class StatisticsScreen(Screen):
 def _summary(tr: Translator, shown: Performance) -> str:
     if not shown.rounds:
         return tr("Finish a round, and it will be counted here.")
-    facts = [tr("Knocks that held: {held} of {all}.", held=shown.knocks_held, all=shown.knocks)]
+    knocks = tr("Knocks with {limit} or less: {held} of {all}.")
+    facts = [knocks.format(limit=KNOCK_LIMIT, held=shown.knocks_held, all=shown.knocks)]
     if shown.matches:
         facts.append(tr("Matches won: {won} of {all}.", won=shown.match_wins, all=shown.matches))
     return " ".join(facts)
@@ -112,6 +113,6 @@ def _head_to_head(tr: Translator, rivals: list[HeadToHead]) -> list[Block]:
         name = tr("bot, {level}", level=level_name(tr, rival.name)) if rival.is_bot else rival.name
         return GridRow((name, str(rival.wins), str(rival.ties), str(rival.losses)))
 
-    columns = tr("Opponent"), tr("Ahead"), tr("Level"), tr("Behind")
+    columns = tr("Opponent"), tr("Ahead"), tr("Tied"), tr("Behind")
     grid = Grid(columns, tuple(map(row, rivals[:MAX_RIVALS])), 1)
     return [Heading(tr("Head to head")), grid] if rivals else []

@@ -88,6 +88,8 @@ class BetweenRounds:
 
     def _host_line(self) -> str:
         tr, model = self._ctx.tr, self._model
+        if model.is_alone_with_bots and model.room.match_is_over:
+            return tr("Another match?")
         if model.is_alone_with_bots:
             return tr("Deal when you are ready.")
         others = [s for n, s in enumerate(model.room.seats) if n != model.seat and s.bot is None]

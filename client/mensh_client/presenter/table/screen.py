@@ -25,6 +25,7 @@ from mensh_protocol.support.errors import N_, Problem
 RESULT_SECONDS = 6.0
 """In a match, how long the cards stay in sight before the score sheet or the finale follows."""
 FINALE_CONFETTI = 4.0
+LOBBY_BUTTONS = {"keys": 5, "touch": 4, "typed": 4}
 
 Showing: TypeAlias = Literal["cards", "lobby", "sheet", "finale"]
 
@@ -212,12 +213,7 @@ class TableScreen(CardScreen):
             return Line(tr("Cards up!"), "strong"), [*between.actions() * (not is_last), skip]
         line = self.prompts.line(round) if round else between.line()
         if showing == "lobby":
-            actions = [
-                *between.actions(),
-                *self._host.actions()[:2],
-                *self.invitations.actions()[:1],
-            ]
-            return line, [*actions, *self._body_actions("cards")]
+            return line, self._lobby_actions()
         if showing == "cards" and self._has_finale:
             finale = bind("finale", tr("finale"), partial(self.show, "finale"), primary=True)
             return Line(tr("The match is over."), "strong"), [finale, *self._review_action()]
@@ -226,6 +222,13 @@ class TableScreen(CardScreen):
             actions += self._host.actions()[:1]
         others = ("sheet", "lobby") if showing == "cards" else ("cards",)
         return line, [*actions, *self._body_actions(*others)]
+
+    def _lobby_actions(self) -> list[BoundAction]:
+        """Returns as many as fit in a row. The menu has the rest."""
+        invite = [] if self.invitations.phones() else self.invitations.actions()[:1]
+        fixed = [*invite, *self._body_actions("cards")]
+        room = LOBBY_BUTTONS[self.ctx.front_end.input] - len(fixed)
+        return [*[*self.between_rounds.actions(), *self._host.actions()][:room], *fixed]
 
     def _body_actions(self, *wanted: str) -> list[BoundAction]:
         """Returns an action for each of these bodies that there is to show."""

@@ -113,7 +113,7 @@ class _Narrator:
             case ev.Reshuffled():
                 return tr("The discard pile is shuffled into a new deck.")
             case ev.Ended() if self._table.round:
-                return f"{self._winners(event)} {self._knock(event, self._table.round)}"
+                return self._result(event, self._table.round)
         return None
 
     def of_room(self, event: ev.PublicEvent) -> str | None:
@@ -192,6 +192,14 @@ class _Narrator:
         mine = tr("You give card #{slot}; it is {taker}'s #{gap} now.")
         details = {"slot": event.slot + 1, "gap": gap + 1, "taker": self._room.names[taker]}
         return self._say_of_play(event.seat, mine, theirs, **details)
+
+    def _result(self, event: ev.Ended, round: Round) -> str:
+        tr, is_fined = self._tr, bool(round.rules.failed_knock) and not event.knock_held
+        if event.winners != (round.knocker,) or is_fined:
+            return f"{self._winners(event)} {self._knock(event, round)}"
+        mine = tr("You knock and win the round with {points}!")
+        theirs = tr("{name} knocks and wins the round with {points}.")
+        return self._say(event.winners[0], mine, theirs, points=points(tr, min(event.scores)))
 
     def _winners(self, event: ev.Ended) -> str:
         tr = self._tr
