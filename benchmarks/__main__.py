@@ -1,57 +1,78 @@
-"""`make bench`: every figure in docs/performance.md. Name some parts to run only those."""
+"""`make bench`: the figures of docs/performance.md. Name some parts to run only those."""
 
 import argparse
-import resource
+import importlib
+import sys
 import tempfile
+import time
+import traceback
 
-from benchmarks import ageing, fairness, latency, load, screen
+import pytest
+
 from benchmarks.figures import Row
 from tests.processes import Lab
 
-
-def on(broker, measure, *args):
-    def part(lab):
-        if broker == "Mosquitto":
-            lab.mosquitto()
-        return measure(lab, broker, *args)
-
-    return part
-
-
 PARTS = {
-    "latency": [on("Mosquitto", latency.measure), on("built-in", latency.measure)],
-    "screen": [
-        screen.launch,
-        screen.paint,
-        on("Mosquitto", screen.idle),
-        on("built-in", screen.idle),
-    ],
-    "load": [
-        *(on("Mosquitto", load.measure, tables) for tables in (20, 100, 200, 500, 750, 1000)),
-        *(on("built-in", load.measure, tables) for tables in (20, 100, 200)),
-    ],
-    "traffic": [load.traffic],
-    "memory": [on("Mosquitto", lambda lab, _: load.memory(lab)), ageing.measure],
-    "fairness": [fairness.races, fairness.recovery],
+    "latency": ["latency.on_mosquitto", "latency.on_the_built_in_broker"],
+    "screen": ["screen.launch", "paint.paint", "screen.idle"],
+    "cpu": ["load.cpu"],
+    "load": ["load.capacity"],
+    "checkpoint": ["load.checkpoints"],
+    "overload": ["load.overload"],
+    "traffic": ["cluster.measure"],
+    "fairness": ["fairness.races", "fairness.recovery"],
+    "web": ["web.first_load", "web.guests", "web.fairness"],
+    "storage": ["history.measure", "standings.measure"],
+    "memory": ["memory.resident", "memory.after_many_rounds"],
 }
+"""Each measure is `module.function` in this package. It takes a `Lab` and yields `Row`s."""
 
 
-def show(row):
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parts = parser.parse_args().parts or list(PARTS)
+    measures = {name: [name] for names in PARTS.values() for name in names} | PARTS
+    if unknown := [part for part in parts if part not in measures]:
+        parser.error(f"there is no part {unknown[0]!r}; choose from {', '.join(PARTS)}")
+    _allow_many_connections()
+    _show(Row(*Row._fields))
+    _show(Row(*["---"] * len(Row._fields)))
+    failed = [name for part in parts for name in measures[part] if not _run(name)]
+    if failed:
+        print(f"These measures failed: {', '.join(failed)}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _run(name: str) -> bool:
+    """Prints a measure's rows, and returns whether it finished. A failure stops no other."""
+    module, function = name.split(".")
+    began = time.monotonic()
+    try:
+        measure = getattr(importlib.import_module(f"benchmarks.{module}"), function)
+        with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab:
+            for row in measure(lab):
+                _show(row)
+    except (Exception, pytest.skip.Exception):
+        traceback.print_exc()
+        return False
+    print(f"({name} took {time.monotonic() - began:.0f} s)", file=sys.stderr)
+    return True
+
+
+def _show(row: Row) -> None:
     print(
-        f"| {row.measure:<48} | {row.figure:<24} | {row.baseline:<24} | {row.ratio:<5} |",
+        f"| {row.measure:<48} | {row.figure:<28} | {row.baseline:<32} | {row.ratio:<5} |",
         flush=True,
     )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS), type=PARTS.__getitem__)
-    chosen = parser.parse_args().parts or PARTS.values()
+def _allow_many_connections() -> None:
+    import resource
+
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
-    show(Row(*Row._fields))
-    show(Row(*["---"] * len(Row._fields)))
-    for measure in (measure for part in chosen for measure in part):
-        with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab:
-            for row in measure(lab):
-                show(row)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 16384), most_files))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

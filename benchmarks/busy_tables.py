@@ -20,6 +20,7 @@ from mensh_client.session.session import Session
 from mensh_client.session.writer import JoinRequest
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.seat_view import SeatView
+from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.mqtt import MqttClient
 from mensh_protocol.wire import codec
 from tests.pictures import NAMES
@@ -29,7 +30,7 @@ OPENED_AT_ONCE = 20
 
 
 class BusyTable:
-    def __init__(self, number, server, share_connection):
+    def __init__(self, number, server, nodes, share_connection):
         self.rng = Random(number)
         self.view = SeatView()
         self.latencies = []
@@ -43,8 +44,8 @@ class BusyTable:
         ]
         groups = [self._sessions] if share_connection else [[one] for one in self._sessions]
         self.connections = {
-            MqttClient(server.broker, functools.partial(self._receive, group)): group
-            for group in groups
+            MqttClient(nodes[place % len(nodes)], functools.partial(self._receive, group)): group
+            for place, group in enumerate(groups, number)
         }
         self._mqtt_of = {s: mqtt for mqtt, group in self.connections.items() for s in group}
 
@@ -112,7 +113,8 @@ class BusyTable:
 async def playing(address, count, every, share_connection=True):
     """Opens `count` tables, and yields those that the server accepted while they play."""
     server = await server_at(address)
-    tables = [BusyTable(number, server, share_connection) for number in range(count)]
+    nodes = [Broker.parse(node) for node in address.split(",")]
+    tables = [BusyTable(number, server, nodes, share_connection) for number in range(count)]
     games = {}
     with (
         patch.object(codec, "verify", functools.lru_cache(8)(codec.verify)),

@@ -50,7 +50,7 @@ async def play_tables(is_release, address, tables, pids, seconds, windows=1, sha
     """Has each table make a move a second, and returns a record of each window of `seconds`.
 
     A record has the tables seated, the moves' latencies, the players' traffic, and the CPU seconds
-    of the generator and of each process in `pids`.
+    and resident bytes of the generator and of each process in `pids`.
     """
     module = importlib.import_module("tests.bench.load" if is_release else "benchmarks.busy_tables")
     processes = {name: psutil.Process(pid) for name, pid in pids.items()}
@@ -72,6 +72,7 @@ async def play_tables(is_release, address, tables, pids, seconds, windows=1, sha
                     "tables": len(seated),
                     "seconds": time.monotonic() - began,
                     "cpu": {name: used - before[name] for name, used in cpu().items()},
+                    "memory": {name: p.memory_info().rss for name, p in processes.items()},
                     "latencies": [latency for table in seated for latency in table.latencies],
                     "traffic": {
                         way: [sum(t.traffic[key] for t in seated) for key in (way, (way, "bytes"))]

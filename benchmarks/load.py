@@ -8,6 +8,8 @@ from benchmarks.figures import Row, builds, fresh_lab, ms, percentile, spread
 from tests.processes import tool
 
 SECONDS = 10
+CHECKPOINT_SECONDS = 12
+"""Long enough for two checkpoints of today's journal."""
 CPU_TABLES = 500
 LADDER = (500, 750, 1000, 1500, 2000)
 WINDOWS, WINDOW_SECONDS, WINDOWS_TO_PASS = 5, 5, 4
@@ -64,7 +66,7 @@ def checkpoints(lab):
         figures = []
         for build in builds().values():
             on_disk = replace(build, variables=variables)
-            (window,) = _play(lab, on_disk, CHECKPOINT_TABLES, seconds=SECONDS)
+            (window,) = _play(lab, on_disk, CHECKPOINT_TABLES, seconds=CHECKPOINT_SECONDS)
             latencies = window["latencies"]
             figures.append(f"{spread(latencies)}, worst {ms(max(latencies))}")
         yield Row(

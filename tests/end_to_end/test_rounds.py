@@ -7,7 +7,7 @@ import pytest
 
 from mensh_client.connect.connector import Connector
 from mensh_client.options import ClientOptions
-from mensh_client.storage.results import statistics
+from mensh_client.storage.archive import Archive
 from mensh_client.storage.settings import SettingsFile
 from tests.processes import JsonClient, command, free_port, play_a_round, tool
 
@@ -89,7 +89,7 @@ def test_after_slow_down_the_prompt_waits_until_a_move_would_be_accepted(lab):
 def test_a_round_from_before_the_player_had_a_name_counts_in_their_statistics(lab):
     call = command("mensh-client"), "--json", "--bots", 1, "--pace", 0, "--data-dir", lab.folder
     lab.keep(JsonClient(*call, plays=True)).next("checked")
-    assert statistics(lab.folder, "Olena").rounds == 1
+    assert Archive(lab.folder).statistics(["Olena"]).overall.rounds == 1
 
 
 def test_the_json_client_does_not_import_textual(lab):

@@ -1,5 +1,6 @@
-"""What thousands of finished rounds leave behind, in memory and in the journal."""
+"""What a table takes of the server's memory, and what thousands of rounds leave behind."""
 
+import asyncio
 import gc
 import shutil
 import sys
@@ -7,15 +8,38 @@ import time
 from enum import Enum
 from types import FunctionType, MethodType, ModuleType
 
+import psutil
+
+from benchmarks.busy_tables import playing
 from benchmarks.figures import Row, median, ms, ratio
 from mensh_server.storage.journal import FILE_NAME, Journal
 from tests.simulation.scenes import play_out, seated
 from tests.simulation.world import World
 
-RESTARTS = 9
+TABLES = 100
+EVENTS = 700
+"""Enough for a table's history to have reached its full length."""
+RESTARTS = 5
 
 
-def measure(lab):
+def resident(lab):
+    lab.mosquitto()
+    server = psutil.Process(lab.server().popen.pid)
+    empty = server.memory_info().rss
+
+    async def when_full():
+        async with playing(lab.address, TABLES, every=0.06) as tables:
+            while min(table.view.table.seq for table in tables) < EVENTS:
+                await asyncio.sleep(0.5)
+            return (server.memory_info().rss - empty) / len(tables)
+
+    each = asyncio.run(when_full())
+    yield Row(
+        "server memory a table (resident)", f"{each / 1000:.0f} kB", f"empty: {empty / 1e6:.0f} MB"
+    )
+
+
+def after_many_rounds(lab):
     lab.mosquitto()
     sizes, folder = {}, lab.folder / "ageing"
     folder.mkdir()
@@ -27,6 +51,8 @@ def measure(lab):
                 kept.clear()
             if played in (100, 1000, 10_000):
                 sizes[played] = _deep_size(world.table())
+                journal.mark_rated(journal.unrated())
+                journal.checkpoint()
                 shutil.copytree(folder, lab.folder / str(played))
     kilobytes = {played: f"{size / 1000:.0f} kB" for played, size in sizes.items()}
     yield Row(
