@@ -1,5 +1,6 @@
 """The commands that read or edit a server's data folder, whether or not the server is running."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,11 +11,12 @@ from mensh_protocol.game.room import Seat
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.game.text import name_key, printable
 from mensh_protocol.support.errors import Problem
+from mensh_protocol.support.files import cause_of
 from mensh_server.standings import store
 from mensh_server.standings.ratings import PROVISIONAL_ROUNDS
 from mensh_server.standings.store import ALL_TIME, RankedPerson, StandingsStore, month_of
 from mensh_server.storage import journal
-from mensh_server.storage.folder import KEY_FILE, is_locked
+from mensh_server.storage.folder import is_locked
 from mensh_server.storage.journal import Journal
 from mensh_server.storage.journal_rows import GameResult
 from mensh_server.tables.saved import Entry, Roster
@@ -26,8 +28,9 @@ def status(folder: Path) -> Iterator[str]:
     """Yields a line for each table. Raises Problem, after those, if no server is running."""
     stopped = Problem("No mensh-server is running on {folder}.", folder=folder)
     path = folder / journal.FILE_NAME
-    if not path.exists():
-        raise stopped
+    with contextlib.suppress(OSError):
+        if not path.exists():
+            raise stopped
     with Journal(path, read_only=True) as copy:
         tables = copy.tables()
     people = sum(len(roster.members) for roster, _ in tables)
@@ -78,12 +81,17 @@ def remove_player(folder: Path, who: str) -> Iterator[str]:
 
 def _unrated(folder: Path) -> list[GameResult]:
     """Returns the results that a server has saved and, being busy or killed, not yet rated."""
-    if not any((folder / name).exists() for name in (KEY_FILE, journal.FILE_NAME, store.FILE_NAME)):
-        if folder.is_dir():
-            return []
-        raise Problem("There is no folder {folder}; check --data-dir.", folder=folder)
+    _require_readable(folder)
     with Journal(folder / journal.FILE_NAME, read_only=True) as copy:
         return copy.unrated()
+
+
+def _require_readable(folder: Path) -> None:
+    try:
+        next(folder.iterdir(), None)
+    except OSError as error:
+        template = "Cannot read the folder {folder} ({cause}); check --data-dir."
+        raise Problem(template, folder=folder, cause=cause_of(error)) from None
 
 
 def _names_of(person: RankedPerson) -> set[str]:

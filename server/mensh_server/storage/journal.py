@@ -18,13 +18,13 @@ from mensh_server.storage import journal_rows, released_wal
 from mensh_server.storage.change_log import DamagedLog, LogWriter, Row, commits_in, log_files
 from mensh_server.storage.database import Database, side_file
 from mensh_server.storage.journal_rows import FORMAT, GameResult
-from mensh_server.tables.saved import Change, Cleared, SavedTable
+from mensh_server.tables.saved import Change, Cleared, RoundResult, SavedTable
 
 FILE_NAME = "journal.sqlite3"
 CHECKPOINT_EVERY = 5.0
 CHECKPOINT_AT_MOST_EVERY = 0.25
-CHECKPOINT_ROWS = 10_000
-"""A checkpoint comes early at this many rows, or when a cleared table has to be erased."""
+MAX_PENDING_ROWS = 10_000
+FEW_TABLES = 20
 
 
 class Journal:
@@ -40,6 +40,7 @@ class Journal:
         """Damage that was found on opening, and cost no more than the last few seconds."""
         self._file = Database(FORMAT, path)
         self._pending: list[Row] = []
+        self._table_count = 0
         self._log: LogWriter | None = None
         self._failure: Exception | None = None
         self._log_lock, self._db_lock = threading.Lock(), threading.RLock()
@@ -71,7 +72,7 @@ class Journal:
     def commit(self, changes: Sequence[Change]) -> None:
         """Saves all of the changes or none. A power cut may lose those of the last few seconds."""
         self._append([journal_rows.row_of(change) for change in changes])
-        if len(self._pending) > CHECKPOINT_ROWS or Cleared in map(type, changes):
+        if self._needs_early_checkpoint(changes):
             if self._log:
                 self._due.set()
             else:
@@ -122,6 +123,18 @@ class Journal:
         """Returns the Problem to raise when what the journal holds makes no sense."""
         return self._file.damaged(cause)
 
+    def _needs_early_checkpoint(self, changes: Sequence[Change]) -> bool:
+        """A cleared table's text must go soon, and a power cut should not undo a round's end.
+
+        With many tables some round is always ending, so there the second would cost too much.
+        """
+        kinds = set(map(type, changes))
+        return (
+            len(self._pending) > MAX_PENDING_ROWS
+            or Cleared in kinds
+            or (RoundResult in kinds and self._table_count <= FEW_TABLES)
+        )
+
     def _append(self, rows: list[Row]) -> None:
         with self._log_lock:
             if self._failure:
@@ -144,6 +157,7 @@ class Journal:
         journal_rows.write_rows(self._db, rows, old.number if old else 0)
         if old:
             old.delete()
+        self._table_count = journal_rows.count_tables(self._db)
 
     def _keep_checkpointing(self) -> None:
         # A failure is kept, and raised by the next commit.

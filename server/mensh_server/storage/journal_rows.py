@@ -115,6 +115,10 @@ def read_last_log(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT coalesce(max(last_log), 0) FROM checkpoint").fetchone()[0])
 
 
+def count_tables(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM rosters").fetchone()[0])
+
+
 def read_tables(db: sqlite3.Connection) -> list[SavedTable]:
     """Raises ValueError or DecodeError if a row is damaged or missing."""
     rows = db.execute("SELECT body, checksum FROM rosters").fetchall()

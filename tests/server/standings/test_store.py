@@ -166,6 +166,13 @@ def test_the_report_counts_what_a_killed_server_had_not_rated_and_changes_nothin
     assert counts(league)["Olena"] == (1, 1)
 
 
+def test_the_report_on_a_new_folder_is_empty_and_on_a_missing_one_is_an_error(tmp_path):
+    assert json.loads(next(reports.standings(tmp_path, as_json=True)))["players"] == []
+    assert not any(tmp_path.iterdir())
+    with pytest.raises(Problem, match="check --data-dir"):
+        next(reports.standings(tmp_path / "typo", as_json=True))
+
+
 def test_a_version_1_file_opens(tmp_path):
     with StandingsStore(Path(shutil.copy(VERSION_1, tmp_path))) as league:
         assert counts(league) == {"Олена": (3, 2), "Taras": (3, 1)}

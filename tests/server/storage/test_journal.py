@@ -261,6 +261,13 @@ def test_a_cleared_tables_text_leaves_every_file_while_the_server_runs(tmp_path,
         eventually(lambda: not is_in_a_file())
 
 
+def test_a_rounds_end_reaches_the_database_without_the_usual_wait(tmp_path, rare_checkpoints):
+    with Journal(tmp_path / FILE_NAME) as journal:
+        journal.commit([*opening(), RESULT])
+        eventually(lambda: not (tmp_path / "journal-1.log").exists())
+        assert b"Olena" in (tmp_path / FILE_NAME).read_bytes()
+
+
 def test_commits_go_on_while_a_checkpoint_waits_for_the_disk(tmp_path, monkeypatch):
     waiting, disk_is_ready, write_rows = (
         threading.Event(),
