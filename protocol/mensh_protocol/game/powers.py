@@ -38,4 +38,3 @@ PUBLISHED_POWERS: dict[Face, tuple[Step, ...]] = {
     "square": (Step.LOOK_ANY, Step.LOOK_ANY, Step.SWAP_OR_KEEP),
 }
 """Only `Rules.of` reads this. All other code asks a round for its `rules.powers`."""
-POWERS = PUBLISHED_POWERS

@@ -229,7 +229,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
         )
 
     def with_result(
-        self, scores: Sequence[int], winners: Sequence[int], feats: Sequence[Feats] = ()
+        self, scores: Sequence[int], winners: Sequence[int], feats: Sequence[Feats]
     ) -> Self:
         """Score a round. Whoever was not dealt in gets its highest score.
 
@@ -237,7 +237,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
         """
         worst, limit = max(scores), self.options.score_limit
         seats = tuple(
-            seat.with_score(scores[n], n in winners, feats[n] if feats else NO_FEATS)
+            seat.with_score(scores[n], n in winners, feats[n])
             if n < len(scores)
             else seat.with_score(worst)
             for n, seat in enumerate(self.seats)

@@ -1,10 +1,13 @@
 """The table's options. Its clock is the server's, and the memory aid is a client's `SeatView`."""
 
+import dataclasses
+
 import pytest
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import DeckEntry
 from mensh_protocol.game.options import Options
+from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import Seat
 from tests.pictures import deal, discard, draw, give, knock, look, ready, replace, skip, snap, swap
 
@@ -113,3 +116,11 @@ def test_what_was_seen_in_one_round_says_nothing_about_the_next():
     table.reveal()
     table.dealer.deal(bytes(32), first=0)
     assert table.play(0, ready).known_to(0) == ["1 2 ? ?", "? ? ? ?"]
+
+
+def test_a_round_plays_by_the_rules_that_it_carries():
+    table = deal("1 2 3 4", "2 2 2 2", deck="5 6")
+    variant = {"powers": {"5": (Step.LOOK_OWN,)}, "knock_limit": 8}
+    table.round.rules = dataclasses.replace(table.round.rules, **variant)
+    table.play(0, draw, discard, look(0, 2)).play(1, knock).play(0, draw, discard)
+    assert table.reveal().knock_held
