@@ -93,27 +93,33 @@ async def _relay(reader, writer, arrival):
 
 
 @contextlib.asynccontextmanager
-async def _racers(lab, number, link, rng):
-    """Yields Near and Far, seated at a table of their own."""
+async def proxy(port, link, rng):
+    """Yields a port on loopback that leads to `port` over this link."""
 
     async def connected(reader, writer):
-        from_broker, to_broker = await asyncio.open_connection("127.0.0.1", lab.port)
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         arrival = link(rng)
         with contextlib.suppress(asyncio.CancelledError):
             await asyncio.gather(
-                _relay(reader, to_broker, arrival), _relay(from_broker, writer, arrival)
+                _relay(reader, far_writer, arrival), _relay(far_reader, writer, arrival)
             )
 
-    proxy = await asyncio.start_server(connected, "127.0.0.1")
+    listener = await asyncio.start_server(connected, "127.0.0.1")
+    with contextlib.closing(listener):
+        yield listener.sockets[0].getsockname()[1]
+
+
+@contextlib.asynccontextmanager
+async def _racers(lab, table, link, rng):
+    """Yields Near and Far, seated at a table of their own."""
     server = await server_at(lab.address)
-    behind_proxy = server._replace(broker=Broker(*proxy.sockets[0].getsockname()))
     async with (
-        Racer("Near", server, number) as near,
-        Racer("Far", behind_proxy, number) as far,
+        proxy(lab.port, link, rng) as port,
+        Racer("Near", server, table) as near,
+        Racer("Far", server._replace(broker=Broker("127.0.0.1", port)), table) as far,
     ):
         await _in_step(near, far)
         yield near, far
-    proxy.close()
 
 
 async def _in_step(*players):
@@ -146,7 +152,7 @@ async def _next_discard(players, rng):
             await _play(players[seat], move)
 
 
-async def _snap_after(player, reaction, snap, discarded_before):
+async def snap_after(player, reaction, snap, discarded_before):
     """Snaps that long after the next discard is shown. Returns the seconds until the verdict."""
     await player.until(lambda: player.view.table.round.discarded_at > discarded_before)
     seen = player.view.table.round.discarded_at
@@ -162,8 +168,8 @@ async def _race(lab, number, link, edge, winners, count):
             round = near.view.table.round
             before, judged = round.discarded_at, len(round.snapped)
             await asyncio.gather(
-                _snap_after(near, USUAL_REACTION, snap, before),
-                _snap_after(far, USUAL_REACTION + edge, snap, before),
+                snap_after(near, USUAL_REACTION, snap, before),
+                snap_after(far, USUAL_REACTION + edge, snap, before),
                 _play(mover, discard),
             )
             winners += [first.seat for first in round.snapped[judged : judged + 1]]
@@ -189,7 +195,7 @@ async def _verdict_times(lab, count, is_rival_silent):
             await near.until(lambda b=before: near.view.table.round.discarded_at > b)
             if is_rival_silent:
                 stalled_until = time.monotonic() + SILENT_FOR
-            times.append(await _snap_after(near, 0.05, snap, before))
+            times.append(await snap_after(near, 0.05, snap, before))
             await asyncio.sleep(stalled_until + 0.05 - time.monotonic())
     return times
 

@@ -14,10 +14,10 @@ def log_lines(name: str, records: list[Record], table: PublicTable) -> Iterator[
         match record.event, table.round:
             case ev.Dealt(), round if round:
                 names = ", ".join(round.names)
-                yield f"{name}: round {table.room.rounds_played + 1} dealt to {names}"
+                yield f"{name}: round {round.number} dealt to {names}"
             case ev.Ended(winners=winners), round if round:
                 names = ", ".join(round.names[seat] for seat in winners)
-                yield f"{name}: round {table.room.rounds_played} won by {names}"
+                yield f"{name}: round {round.number} won by {names}"
             case ev.PresenceChanged(seat, "away" | "idle" as presence), _:
                 if seat < len(table.room.seats):
                     yield f"{name}: {table.room.names[seat]} is {presence}"
