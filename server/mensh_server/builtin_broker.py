@@ -18,7 +18,6 @@ from paho.mqtt.matcher import MQTTMatcher
 from mensh_protocol.transport import packets
 from mensh_server.listener import connection_limit, listening
 
-MAX_PACKET = 131_072
 MAX_BACKLOG = 8_000_000
 """Bytes waiting for one client that does not read. Later messages for it are dropped."""
 MAX_FILTERS = 200
@@ -79,7 +78,7 @@ class _BrokerClient(asyncio.BufferedProtocol, ReaderAdapter, WriterAdapter):
         self.was_heard = True
         self._router = router
         self._for_amqtt = asyncio.StreamReader(limit=READ_SIZE)
-        self._unread = b""
+        self._splitter = packets.PacketSplitter()
         self._filters: set[str] = set()
         self._is_admitted = False
 
@@ -104,16 +103,14 @@ class _BrokerClient(asyncio.BufferedProtocol, ReaderAdapter, WriterAdapter):
 
     def buffer_updated(self, nbytes: int) -> None:
         self.was_heard = True
-        data, start = self._unread + self._router.read_buffer[:nbytes], 0
         outgoing: dict[_BrokerClient, list[bytes]] = {}
         try:
-            while bounds := packets.packet_bounds(data, start, MAX_PACKET):
-                packet = data[start : bounds[1]]
-                self._handle(packet, bounds[0] - start, outgoing)
-                start = bounds[1]
+            for packet, body_at in self._splitter.feed(self._router.read_buffer[:nbytes]):
+                self._handle(packet, body_at, outgoing)
+            if self._splitter.skipped:
+                raise ValueError("packet too large")
         except (ValueError, RecursionError):
             self.transport.abort()
-        self._unread = data[start:]
         for client, forwarded in outgoing.items():
             if client._is_admitted:
                 client.write(b"".join(forwarded))

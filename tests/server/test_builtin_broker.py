@@ -12,7 +12,7 @@ from amqtt.broker import Broker as AmqttBroker
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.mqtt import MqttClient
-from mensh_protocol.transport.packets import publish_packet
+from mensh_protocol.transport.packets import MAX_PACKET, publish_packet
 from mensh_server import builtin_broker as module
 from mensh_server import listener
 from mensh_server.builtin_broker import builtin_broker
@@ -82,7 +82,7 @@ async def test_a_packet_may_arrive_byte_by_byte(port):
 @pytest.mark.parametrize(
     "packet",
     [
-        publish_packet(b"t", bytes(module.MAX_PACKET))[:10],
+        publish_packet(b"t", bytes(MAX_PACKET))[:10],
         b"\x30\x80\x80\x80\x80\x80",
         b"\x30\x03\x00\x09t",
         b"\x30\x00",

@@ -14,7 +14,6 @@ import asyncio
 import contextlib
 import errno
 import functools
-import io
 import logging
 import os
 import secrets
@@ -29,10 +28,10 @@ from paho.mqtt.client import WebsocketConnectionError
 
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import cause_of
+from mensh_protocol.transport import packets
 from mensh_protocol.transport.attempts import first_success
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.errors import BrokerUnreachable, LoginRefused, TopicsDenied
-from mensh_protocol.transport.packets import publish_packet
 
 TIMEOUT = 3.0
 KEEPALIVE = 20
@@ -45,22 +44,46 @@ _SILENT = logging.getLogger("mensh.mqtt")
 _SILENT.disabled = True
 
 
-class _BufferedSocket(socket.socket):
-    """Saves system calls: paho reads a packet's header byte by byte."""
+class _SplittingSocket(socket.socket):
+    """Takes QoS 0 messages out of a plain TCP stream, and leaves the other packets to paho.
 
-    def __init__(self, connected: socket.socket) -> None:
+    paho needs ten times as long for a message, most of it in reading the header byte by byte.
+    """
+
+    def __init__(self, connected: socket.socket, messages: list[tuple[str, bytes]]) -> None:
         super().__init__(fileno=connected.detach())
-        self._buffer, self._size = io.BytesIO(), 0
+        self._messages = messages
+        self._splitter = packets.PacketSplitter()
+        self._for_paho = bytearray()
 
     def recv(self, size: int, flags: int = 0, /) -> bytes:
-        if data := self._buffer.read(size):
-            return data
-        data = super().recv(READ_SIZE)
-        self._buffer, self._size = io.BytesIO(data), len(data)
-        return self._buffer.read(size)
+        if not self._for_paho:
+            if not (data := super().recv(READ_SIZE)):
+                return data
+            self._split(data)
+            if not self._for_paho:
+                raise BlockingIOError
+        taken = bytes(self._for_paho[:size])
+        del self._for_paho[:size]
+        return taken
 
     def pending(self) -> int:
-        return self._size - self._buffer.tell()
+        return len(self._for_paho)
+
+    def _split(self, data: bytes) -> None:
+        try:
+            complete = self._splitter.feed(data)
+        except ValueError:
+            raise ConnectionResetError from None
+        for packet, body_at in complete:
+            if packet[0] & ~packets.RETAIN != packets.PUBLISH:
+                self._for_paho += packet
+                continue
+            try:
+                topic, payload_at = packets.read_string(packet, body_at, len(packet))
+            except ValueError:
+                continue
+            self._messages.append((topic, packet[payload_at:]))
 
 
 class MqttClient(aiomqtt.Client):
@@ -122,7 +145,9 @@ class MqttClient(aiomqtt.Client):
     def send_all(self, messages: Iterable[tuple[str, bytes]]) -> None:
         """Publishes at QoS 0, in one write. The protocol repairs losses, so none is reported."""
         paho = self._client
-        data = b"".join([publish_packet(topic.encode(), payload) for topic, payload in messages])
+        data = b"".join(
+            [packets.publish_packet(topic.encode(), payload) for topic, payload in messages]
+        )
         if not data or (sock := paho.socket()) is None:
             return
         if paho.want_write():
@@ -161,7 +186,7 @@ class MqttClient(aiomqtt.Client):
         except OSError as error:
             raise BrokerUnreachable(broker, cause_of(error)) from None
         if broker.scheme == "mqtt":
-            sock = _BufferedSocket(sock)
+            sock = _SplittingSocket(sock, self._received)
         # The TLS and WebSocket handshakes run in a thread, which only a shutdown can interrupt.
         with handle:
             sock.settimeout(TIMEOUT)
@@ -197,7 +222,8 @@ class MqttClient(aiomqtt.Client):
             # paho raises whatever a malformed packet happens to cause.
             self.abort()
         if self._received:
-            messages, self._received = self._received, []
+            messages = self._received.copy()
+            self._received.clear()
             for topic, payload in messages:
                 if not self._is_aborted:
                     self._deliver(topic, payload)

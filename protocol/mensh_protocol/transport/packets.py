@@ -5,6 +5,7 @@ from collections.abc import Iterator
 PUBLISH, SUBSCRIBE, UNSUBSCRIBE = 0x30, 0x82, 0xA2
 """The first byte of each packet. That of PUBLISH is for QoS 0."""
 RETAIN = 0x01
+MAX_PACKET = 131_072
 
 
 def publish_packet(topic: bytes, payload: bytes) -> bytes:
@@ -16,20 +17,31 @@ def publish_packet(topic: bytes, payload: bytes) -> bytes:
     return bytes(header) + topic + payload
 
 
-def packet_bounds(data: bytes, start: int, limit: int) -> tuple[int, int] | None:
-    """Where the body of the packet at `start` begins and ends, or None if it is not all there.
+class PacketSplitter:
+    """Cuts a stream into packets. One of more than MAX_PACKET bytes is counted and skipped."""
 
-    Raises ValueError if the header is malformed or promises more than `limit` bytes.
-    """
-    size = shift = 0
-    for at in range(start + 1, len(data)):
-        size |= (data[at] & 0x7F) << shift
-        shift += 7
-        if size > limit or shift > 28:
-            raise ValueError("packet too large")
-        if data[at] < 0x80:
-            return (at + 1, at + 1 + size) if at + size < len(data) else None
-    return None
+    def __init__(self) -> None:
+        self.skipped = 0
+        self._unread = b""
+        self._to_skip = 0
+
+    def feed(self, received: bytes | memoryview) -> list[tuple[bytes, int]]:
+        """Returns each packet that is now complete, and where in it the body begins.
+
+        Raises ValueError if a header is malformed.
+        """
+        data, start, complete = self._unread + received, self._to_skip, []
+        while bounds := _bounds(data, start):
+            body, end = bounds
+            if end - body > MAX_PACKET:
+                self.skipped += 1
+            elif end <= len(data):
+                complete.append((data[start:end], body - start))
+            else:
+                break
+            start = end
+        self._unread, self._to_skip = data[start:], max(0, start - len(data))
+        return complete
 
 
 def read_string(data: bytes, start: int, end: int) -> tuple[str, int]:
@@ -47,3 +59,15 @@ def topic_filters(kind: int, body: bytes) -> Iterator[str]:
         topic_filter, at = read_string(body, at, len(body))
         at += kind == SUBSCRIBE
         yield topic_filter
+
+
+def _bounds(data: bytes, start: int) -> tuple[int, int] | None:
+    """Where the body of the packet at `start` begins and ends. None if its header is cut short."""
+    size = shift = 0
+    for at in range(start + 1, len(data)):
+        size |= (data[at] & 0x7F) << shift
+        if data[at] < 0x80:
+            return at + 1, at + 1 + size
+        if (shift := shift + 7) > 21:
+            raise ValueError("malformed length")
+    return None

@@ -75,7 +75,7 @@ async def test_a_batch_is_one_write_and_what_arrives_together_is_one_read(lab, m
     client = MqttClient(broker, lambda *m: received.append(m), lambda: reads.append(len(received)))
     await client.open(["t"])
     send = socket.socket.send
-    monkeypatch.setattr(mqtt._BufferedSocket, "send", lambda s, d: writes.append(d) or send(s, d))
+    monkeypatch.setattr(mqtt._SplittingSocket, "send", lambda s, d: writes.append(d) or send(s, d))
     client.send_all([("t", b"x")] * 100)
     assert len(writes) == 1
     eventually(lambda: bytes_waiting(client._client.socket()) == len(writes[0]))
