@@ -4,7 +4,7 @@ from tests.client.web.browser import PHONE, new_page
 from tests.processes import TODAY, free_port
 
 TAP_GAP = 0.6
-"""Taps are stamped at least this far apart, so none is the second of two and no test has to wait."""
+"""Taps are stamped this far apart, so none is the second of two and no test has to wait."""
 
 
 def serve(lab, *flags, port=None, build=TODAY):

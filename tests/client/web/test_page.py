@@ -101,10 +101,17 @@ async def test_axe_finds_nothing_serious(screen, scheme):
 
 async def test_what_players_write_stays_text(screen):
     text = "<img src=x onerror=alert(1)><b>&amp;"
-    await screen.show(replace(views.every_block(text), log=(v.LogEntry(99, text, "chat"),)))
+    log = (*views.LOG, v.LogEntry(99, text, "chat"))
+    await screen.show(replace(views.every_block(text), log=log))
     assert await screen.page.locator("img[src=x]").count() == 0
     assert await screen.page.locator("h2").text_content() == text
     assert text in await screen.page.locator("#announcements").text_content()
+
+
+async def test_old_lines_are_not_announced_again_when_the_table_returns(screen):
+    await screen.show(views.every_block())
+    await screen.show(views.table())
+    assert "Taras discards" not in await screen.page.locator("#announcements").text_content()
 
 
 async def test_a_snap_is_one_tap_timed_from_the_paint_to_the_touch(screen):

@@ -8,15 +8,14 @@ import { playCue } from "./sound.js";
 const ANNOUNCEMENTS_KEPT = 20;
 
 /**
- * Returns the entries of `after` that `before` lacks.
- * @template {{id: number}} Entry
- * @param {Entry[]} before
- * @param {Entry[]} after
+ * Returns the lines that were added to the log. A log that has only come back into view has none.
+ * @param {View | null} before
+ * @param {View} after
  */
-export function added(before, after) {
-  if (before === after) return [];
-  const known = new Set(before.map((entry) => entry.id));
-  return after.filter((entry) => !known.has(entry.id));
+export function newLines(before, { log }) {
+  const last = before?.log.at(-1);
+  const index = log.findIndex(({ id, text }) => id === last?.id && text === last.text);
+  return index < 0 ? [] : log.slice(index + 1).filter((entry) => !entry.is_past);
 }
 
 /**
@@ -24,10 +23,9 @@ export function added(before, after) {
  * @param {View} after
  */
 export function announce(before, after) {
-  const news = before ? added(before.log, after.log).filter((entry) => !entry.is_past) : [];
   const known = before ? spokenState(before) : [];
   const lines = [
-    ...news.map((entry) => entry.text),
+    ...newLines(before, after).map((entry) => entry.text),
     ...spokenState(after).filter((text) => text && !known.includes(text)),
   ];
   const region = /** @type {HTMLElement} */ (find("#announcements"));
@@ -40,7 +38,8 @@ export function announce(before, after) {
     if (index >= ANNOUNCEMENTS_KEPT || stale.includes(line.textContent ?? "")) line.remove();
   }
   if (before && after.preferences.sound) {
-    for (const cue of added(before.cues, after.cues)) playCue(cue.kind);
+    const played = before.cues.map((cue) => cue.id);
+    for (const { id, kind } of after.cues) if (!played.includes(id)) playCue(kind);
   }
 }
 

@@ -1,7 +1,7 @@
 // The page draws the view that the gateway sends, and sends back what the player does.
 // It knows no rule of the game and no word of any language.
 
-import { added, announce } from "./announcer.js";
+import { announce, newLines } from "./announcer.js";
 import { find, patch } from "./dom.js";
 import { intentOfKey } from "./keys.js";
 import { fitCards, layoutFor } from "./layout.js";
@@ -107,8 +107,8 @@ function show({ now, view: fields, body, log_dropped = 0, log_added = [], labels
   view.log = [...view.log.slice(log_dropped), ...log_added];
   announce(before, view);
   const isLogInSight = state.isChatOpen || (state.layout.hasSidebar && view.body.type !== "page");
-  for (const line of before && !isLogInSight ? added(before.log, view.log) : []) {
-    if (line.tone === "chat" && !line.is_past) toast(line.text);
+  for (const line of isLogInSight ? [] : newLines(before, view)) {
+    if (line.tone === "chat") toast(line.text);
   }
   if (view.alert && view.alert.id !== before?.alert?.id) toast(view.alert.text);
   updatedAt = now;

@@ -179,6 +179,7 @@ function centre(table, log) {
  */
 function pile(place, { caption, name, count, face, points, action }) {
   const isEmpty = count === 0 && face === null;
+  if (!name) return h("div.pile", {}, h("div.card.gap", { "data-place": JSON.stringify(place) }));
   const number = place === "deck" && h("span.number", {}, `×${count}`);
   const attributes = {
     type: "button",
