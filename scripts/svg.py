@@ -1,8 +1,9 @@
-"""The screen as an SVG that needs no particular font: blocks and lines are drawn as shapes."""
+"""Draws the screen as an SVG, still or moving. Blocks and lines are shapes, so any font will do."""
 
 import re
 from collections import defaultdict
 from html import escape
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -26,10 +27,63 @@ _LETTER = "[^ {}]".format("".join([*_BLOCKS, *_LINES]))
 _WORDS = re.compile(f"{_LETTER}+( {_LETTER}+)*")
 
 
-def svg_of(strips, title="Менше п'яти"):
+def svg_of(strips):
+    """Returns a picture of the screen's lines."""
+    return _document(strips, _shapes((0, y, strip) for y, strip in enumerate(strips)))
+
+
+def moving_svg_of(frames):
+    """Returns a looping recording of `(seconds, strips)` frames, which plays with no script.
+
+    Each frame is a layer that holds only what changed, and appears at its moment.
+    """
+    first, total, elapsed = frames[0][1], sum(seconds for seconds, _ in frames), 0
+    rules, layers = [], _shapes((0, y, strip) for y, strip in enumerate(first))
+    for number, ((seconds, before), (_, after)) in enumerate(pairwise(frames)):
+        elapsed += seconds
+        if changes := _shapes(_changes(before, after)):
+            appear = f"0%{{visibility:hidden}}{elapsed / total:.2%},to{{visibility:visible}}"
+            rules.append(f"@keyframes f{number}{{{appear}}}")
+            style = f"animation:f{number} {total:.1f}s step-end infinite"
+            layers += [f'<g style="{style}">', *changes, "</g>"]
+    return _document(first, [f"<style>{''.join(rules)}</style>", *layers])
+
+
+def _changes(before, after):
+    """Yields the column, the row and the content of each stretch of a line that differs."""
+    for y, (old, new) in enumerate(zip(before, after, strict=True)):
+        pairs = zip(_cells(old), _cells(new), strict=True)
+        differing = "".join("x" if a != b else " " for a, b in pairs)
+        for run in re.finditer("x+( {1,3}x+)*", differing):
+            yield run.start(), y, new.crop(run.start(), run.end())
+
+
+def _cells(strip):
+    return [(glyph, _colours(style), style.bold) for text, style, _ in strip for glyph in text]
+
+
+def _document(strips, content):
+    width, height = strips[0].cell_length * WIDE + 2 * MARGIN, len(strips) * HIGH + 2 * MARGIN
+    paper = _colours(next(iter(strips[0])).style)[1]
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+            f'width="{width}" height="{height}" role="img" font-size="16.5" '
+            'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">',
+            "<title>Менше п'яти</title>",
+            f'<rect width="{width}" height="{height}" rx="12" fill="{paper}"/>',
+            f'<g transform="translate({MARGIN} {MARGIN})">',
+            *content,
+            "</g></svg>\n",
+        ]
+    )
+
+
+def _shapes(placed_strips):
+    """Returns the SVG elements for strips, each given with its column and row."""
     papers, blocks, lines, texts = defaultdict(str), defaultdict(str), defaultdict(str), []
-    for row, strip in enumerate(strips):
-        x, y = 0, row * HIGH
+    for column, row, strip in placed_strips:
+        x, y = column * WIDE, row * HIGH
         for text, style, _control in strip.simplify():
             ink, paper = _colours(style)
             papers[paper] += _box(x, y, cell_len(text) * WIDE, HIGH)
@@ -39,24 +93,14 @@ def svg_of(strips, title="Менше п'яти"):
                     top, bottom = (eighths * HIGH / 8 for eighths in _BLOCKS[glyph])
                     blocks[ink] += _box(x, y + top, WIDE, bottom - top)
                 elif glyph in _LINES:
-                    lines[ink, _pen(glyph)] += f"M{x} {y}{_LINES[glyph]}"
+                    lines[ink, _stroke(glyph)] += f"M{x} {y}{_LINES[glyph]}"
                 x += cell_len(glyph) * WIDE
-    width, height = strips[0].cell_length * WIDE + 2 * MARGIN, len(strips) * HIGH + 2 * MARGIN
     fills = [*papers.items(), *blocks.items()]
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-            f'width="{width}" height="{height}" role="img" font-size="16.5" '
-            'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">',
-            f"<title>{escape(title)}</title>",
-            f'<rect width="{width}" height="{height}" rx="12" fill="{next(iter(papers))}"/>',
-            f'<g transform="translate({MARGIN} {MARGIN})">',
-            *(f'<path shape-rendering="crispEdges" fill="{c}" d="{d}"/>' for c, d in fills),
-            *(f'<path fill="none" stroke="{c}" {pen} d="{d}"/>' for (c, pen), d in lines.items()),
-            *texts,
-            "</g></svg>\n",
-        ]
-    )
+    return [
+        *(f'<path shape-rendering="crispEdges" fill="{c}" d="{d}"/>' for c, d in fills),
+        *(f'<path fill="none" stroke="{c}" {width} d="{d}"/>' for (c, width), d in lines.items()),
+        *texts,
+    ]
 
 
 def _texts(text, x, y, ink, is_bold):
@@ -76,7 +120,7 @@ def _colours(style):
     return pair[::-1] if style.reverse else pair
 
 
-def _pen(glyph):
+def _stroke(glyph):
     width = 3 if glyph in "━┃┏┓┗┛═║╔╗╚╝" else 1.2
     return f'stroke-width="{width}"' + ' stroke-dasharray="3 2"' * (glyph in "╌╎")
 

@@ -48,6 +48,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
     TITLE = "Менше п'яти"
     CSS_PATH = "mensh.tcss"
     ALLOW_SELECT = False
+    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = FIXED_BINDINGS
 
     def __init__(
@@ -146,7 +147,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         if self.context != before:
             self.theme = self.context.appearance.palette.name
             self.set_keymap(self.context.keymap.for_textual())
-            self._redraw_all()
+            self.redraw_all()
         if (alert := self.view.alert) and alert.id != self._last_alert:
             self._last_alert = alert.id
             self._warn(alert.text)
@@ -169,7 +170,8 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         if dialog and self._dialog:
             await self._dialog.show(dialog, self.view.clock)
 
-    def _redraw_all(self) -> None:
+    def redraw_all(self) -> None:
+        """Draws every widget again, as after a change of theme, language or size."""
         for screen in self.screen_stack:
             for widget in screen.walk_children(with_self=True):
                 if isinstance(widget, ViewWidget):
@@ -201,7 +203,7 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         await super().on_event(event)
         if isinstance(event, events.Resize):
             self._view_changed()
-            self.call_later(self._redraw_all)
+            self.call_later(self.redraw_all)
 
     @property
     def _is_typing(self) -> bool:

@@ -33,8 +33,9 @@ def pin_cursor(output: str) -> str:
         word, width = match[0], cell_len(match[0])
         if SPARE_CELL not in word:
             return word
-        save, restore = "\x1b7", "\x1b8"
-        return f"{save}{' ' * width}{restore}{word.replace(SPARE_CELL, '')}{restore}\x1b[{width}C"
+        blank, letters = " " * width, word.replace(SPARE_CELL, "")
+        # Each is written between a save and a restore of the cursor, which then steps over them.
+        return f"\x1b7{blank}\x1b8\x1b7{letters}\x1b8\x1b[{width}C"
 
     return _WORD_WITH_VOWEL_SIGNS.sub(pin, output) if SPARE_CELL in output else output
 

@@ -1,9 +1,10 @@
 import pytest
 
+from tests.client.tui.player import COLOUR_TERMINAL
+
 
 @pytest.fixture(autouse=True)
 def colour_terminal(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setenv("TERM", "xterm-256color")
-    monkeypatch.setenv("COLORTERM", "truecolor")
-    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for name, value in COLOUR_TERMINAL.items():
+        monkeypatch.setenv(name, value)

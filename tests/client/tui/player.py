@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from textual import events
 from textual.geometry import Size
@@ -12,6 +13,7 @@ from mensh_client.tui.widgets.table import CardCanvas
 from tests.client.fakes import FakeConnector, options_for
 
 PATIENCE = 60
+COLOUR_TERMINAL = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
 PHONE_URL = "http://192.168.1.20:8055/k7qm"
 
 
@@ -107,10 +109,12 @@ class Player:
 @asynccontextmanager
 async def running(app, wait, size):
     """Yields a player at the app, and raises whatever crashes it."""
-    async with app.run_test(size=size, notifications=True):
-        player = Player(app, wait)
-        await player.settle()
-        yield player
+    # On a clock that stands still an animation never ends, and would keep a slow machine busy.
+    with patch("mensh_client.tui.canvas.effects.FRAME_SECONDS", 0.5):
+        async with app.run_test(size=size, notifications=True):
+            player = Player(app, wait)
+            await player.settle()
+            yield player
     if app.crash:
         raise app.crash
 

@@ -1,5 +1,6 @@
 """A program in a real pseudo-terminal, for tests and benchmarks. POSIX only."""
 
+import codecs
 import contextlib
 import fcntl
 import os
@@ -22,6 +23,10 @@ class PseudoTerminal:
         fcntl.ioctl(self._theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
         self._modes_before = termios.tcgetattr(self._theirs)
         self._encoding, self.output = encoding, b""
+
+        self._screen, self._emulated = pyte.Screen(80, 24), 0
+        self._emulator = pyte.Stream(self._screen)
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
 
         def prepare():
             # The new session takes the terminal as its own, as a shell's foreground job has it.
@@ -96,10 +101,15 @@ class PseudoTerminal:
         return self.popen.returncode
 
     @property
+    def cells(self):
+        """The screen as a terminal emulator has it, row by row."""
+        self._emulator.feed(self._decoder.decode(self.output[self._emulated :]))
+        self._emulated = len(self.output)
+        return [[self._screen.buffer[y][x].data for x in range(80)] for y in range(24)]
+
+    @property
     def lines(self):
-        screen = pyte.Screen(80, 24)
-        pyte.Stream(screen).feed(self.output.decode(self._encoding, "replace"))
-        return ["".join(screen.buffer[y][x].data for x in range(80)) for y in range(24)]
+        return ["".join(row) for row in self.cells]
 
     @property
     def is_restored(self):

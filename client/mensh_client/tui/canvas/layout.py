@@ -47,7 +47,7 @@ def lay_out_table(size: Size, hands: tuple[int, ...], near: int, text_rows: int 
         layout.hints = Region(layout.felt.right + 2, body.y, SIDEBAR - 3, body.height)
     if layout.hints and body.height >= 33:
         _seat_around(layout, hands, near, others)
-        layout.hints, layout.log = layout.hints.split_horizontal(min(18, body.height - 16))
+        layout.hints, layout.log = layout.hints.split_horizontal(min(24, body.height - 16))
     else:
         _seat_in_rows(layout, hands, near, others, text_rows)
     return layout

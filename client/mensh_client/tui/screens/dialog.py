@@ -34,8 +34,6 @@ from mensh_client.tui.widgets.text_input import TextInput
 if TYPE_CHECKING:
     from mensh_client.tui.app import MenshApp
 
-_ROOM_UNDER_LOGO = 40
-
 
 class DialogScreen(ModalScreen[None]):
     """Shows a dialog of the view. Esc, or a click beside it or on its lower edge, cancels it."""
@@ -53,7 +51,7 @@ class DialogScreen(ModalScreen[None]):
     def __init__(self, dialog: Dialog, behind: Body) -> None:
         super().__init__()
         if isinstance(behind, Page) and behind.has_logo:
-            self.add_class("under-logo", "over-list" if behind.blocks else "alone")
+            self.add_class("under-logo").set_class(not behind.blocks, "alone")
         self.dialog = dialog
         self._column = BlockColumn(_beside_code(dialog.blocks))
         self._box = Horizontal(id="box")
@@ -87,7 +85,6 @@ class DialogScreen(ModalScreen[None]):
         self.dialog = dialog
         await self._column.show(_beside_code(dialog.blocks))
         self._clock.show(clock)
-        self.set_class(self.app.size.height < _ROOM_UNDER_LOGO, "short")
         self._column.display = bool(dialog.blocks)
         self._error.display = bool(dialog.error)
         if self._error.content != (error := Content(fixed_width(dialog.error))):
