@@ -1,6 +1,7 @@
 """The Textual app: it shows the presenter's view, and sends it an intent for each key or click."""
 
 import contextlib
+import gc
 import os
 import sys
 import time
@@ -101,6 +102,11 @@ class MenshApp(AdaptedApp[Problem | str | None]):
                 await self._game.wait()
 
     def _start_game(self) -> None:
+        """Runs after the first paint. Garbage collection, which `cli` paused, resumes here."""
+        if not gc.isenabled():
+            # The launch made no garbage, so later collections need never look at its objects.
+            gc.freeze()
+            gc.enable()
         self._game = self.run_worker(self._run_game)
 
     async def _run_game(self) -> None:

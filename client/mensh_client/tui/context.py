@@ -1,15 +1,14 @@
 """What every widget needs in order to draw, apart from its part of the view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mensh_client.i18n.translator import Translator
 from mensh_client.tui.keymap import Keymap
 from mensh_client.tui.themes import Appearance
 
 
-@dataclass(frozen=True, slots=True)
-class DrawContext:
+class DrawContext(NamedTuple):
     tr: Translator
     appearance: Appearance
     keymap: Keymap

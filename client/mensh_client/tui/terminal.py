@@ -6,6 +6,10 @@ import re
 import sys
 from collections.abc import Mapping
 
+from textual.geometry import Size
+
+SMALLEST_WINDOW = Size(80, 24)
+
 _ASCII_TERMINALS = re.compile(r"dumb|vt\d+.*")
 _UNFINISHED_SEQUENCE = re.compile(r"\x1b\[[\d;:]{0,20000}\Z")
 # kitty's keyboard protocol: a key, its modifiers, and the code points of the text that it types.

@@ -1,6 +1,5 @@
 """The colours of the two themes. No meaning rests on a colour alone."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from textual.theme import Theme
@@ -34,8 +33,7 @@ class CellStyle(NamedTuple):
     reverse: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Palette:
+class Palette(NamedTuple):
     """One theme's colours. The stylesheet has them as variables, and the canvas as styles."""
 
     name: str
@@ -125,15 +123,14 @@ PALETTES = {
 
 # A terminal with 256 colours would round the dark greens to garish ones.
 COARSE_PALETTES = {
-    "dark": replace(
-        PALETTES["dark"], page="#121212", bar="#262626", felt="#1c1c1c", line="#626262"
+    "dark": PALETTES["dark"]._replace(
+        page="#121212", bar="#262626", felt="#1c1c1c", line="#626262"
     ),
-    "light": replace(PALETTES["light"], page="#ffffff", bar="#dadada", felt="#eeeeee"),
+    "light": PALETTES["light"]._replace(page="#ffffff", bar="#dadada", felt="#eeeeee"),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Appearance:
+class Appearance(NamedTuple):
     """How to draw, given the player's preferences and what the terminal can show."""
 
     palette: Palette

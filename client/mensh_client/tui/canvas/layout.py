@@ -7,9 +7,9 @@ from math import ceil
 from textual.geometry import Region, Size
 
 from mensh_client.presenter.view import Place
+from mensh_client.tui.terminal import SMALLEST_WINDOW
 from mensh_protocol.game.cards import HAND_SIZE
 
-SMALLEST_WINDOW = Size(80, 24)
 SIDEBAR = 38
 CARD_SIZES = tuple(
     Size(*size)

@@ -11,8 +11,8 @@ from textual.screen import Screen
 
 from mensh_client.presenter.intents import Chat, Submit
 from mensh_client.presenter.view import Body, LobbyView, Page, View
-from mensh_client.tui.canvas.layout import SMALLEST_WINDOW
 from mensh_client.tui.keymap import SHORTCUT_BINDINGS
+from mensh_client.tui.terminal import SMALLEST_WINDOW
 from mensh_client.tui.text import centred, wrap
 from mensh_client.tui.widgets.bars import (
     ActionBar,

@@ -1,6 +1,5 @@
 """The two kinds of widget that the others build on: lines of text, and a canvas."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -40,11 +39,12 @@ KEY_STYLE = "bold $accent"
 LEFT_BUTTON, RIGHT_BUTTON = 1, 3
 
 
-@dataclass
 class Requested(Message):
     """The player chose something in a widget."""
 
-    intent: Intent
+    def __init__(self, intent: Intent) -> None:
+        super().__init__()
+        self.intent = intent
 
 
 class BodyWidget(Widget):

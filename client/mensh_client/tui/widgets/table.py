@@ -11,9 +11,10 @@ from mensh_client.presenter.intents import SnapCard, TapCard
 from mensh_client.presenter.view import Line, TableView, View
 from mensh_client.tui.canvas import effects
 from mensh_client.tui.canvas.grid import Canvas
-from mensh_client.tui.canvas.layout import SMALLEST_WINDOW, TableLayout, lay_out_table
+from mensh_client.tui.canvas.layout import TableLayout, lay_out_table
 from mensh_client.tui.canvas.table import TablePainter
 from mensh_client.tui.input_filter import DOUBLE_CLICK_SECONDS
+from mensh_client.tui.terminal import SMALLEST_WINDOW
 from mensh_client.tui.text import wrap
 from mensh_client.tui.widgets.base import (
     LEFT_BUTTON,
