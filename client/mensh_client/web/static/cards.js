@@ -13,15 +13,44 @@ const SHAPES = {
   square: "M1 1h8v8H1z",
 };
 
+/** The eight-pointed star of Ukrainian embroidery. `o` is a gold knot. */
+const STAR = [
+  "...#...#...",
+  ".o.##.##.o.",
+  "...##.##...",
+  "###.#.#.###",
+  ".###...###.",
+  ".....o.....",
+  ".###...###.",
+  "###.#.#.###",
+  "...##.##...",
+  ".o.##.##.o.",
+  "...#...#...",
+];
+
 /** @param {Face} face */
 function glyph(face) {
   const path = SHAPES[face];
   return path ? h("svg.shape", { viewBox: "0 0 10 10" }, h("path", { d: path })) : face;
 }
 
-export function star() {
-  return h("svg.star", { "aria-hidden": "true" }, h("use", { href: "#star" }));
+/**
+ * Returns a path with a cross-stitch wherever the star has this sign.
+ * @param {string} sign
+ */
+function stitches(sign) {
+  const crosses = STAR.flatMap((row, y) =>
+    [...row].map((cell, x) => (cell === sign ? `M${x}.2 ${y}.2l.6.6m0-.6l-.6.6` : "")),
+  );
+  return crosses.join("");
 }
+
+const EMBROIDERY = h(
+  "svg.star",
+  { viewBox: "0 0 11 11" },
+  h("path", { d: stitches("#") }),
+  h("path.knots", { d: stitches("o") }),
+);
 
 /**
  * A face in the size of a letter.
@@ -38,7 +67,8 @@ export function chip(face) {
  * @param {...Child} extras
  */
 export function cardPicture(face, points = null, ...extras) {
-  if (face === null) return h("span.picture.back", { "aria-hidden": "true" }, star(), ...extras);
+  if (face === null)
+    return h("span.picture.back", { "aria-hidden": "true" }, EMBROIDERY, ...extras);
   return h(
     "span.picture.front",
     { "data-face": face, "aria-hidden": "true" },

@@ -34,10 +34,11 @@ export function patch(parent, before, after) {
   const nodes = [...parent.childNodes];
   after.forEach((shape, index) => {
     const [old, node] = [before[index], nodes[index]];
+    if (old === shape) return;
     if (old === undefined) {
       parent.append(create(shape, parent));
     } else if (typeof old === "string" || typeof shape === "string") {
-      if (old !== shape) node.replaceWith(create(shape, parent));
+      node.replaceWith(create(shape, parent));
     } else if (old.tag !== shape.tag || old.attributes.key !== shape.attributes.key) {
       node.replaceWith(create(shape, parent));
     } else {
