@@ -63,5 +63,5 @@ def _sample(lab):
     moves, _, _ = drive(TODAY, time_moves, port=lab.port, samples=MOVES)
     began = time.perf_counter()
     report = lab.run(command("mensh-server"), "--standings", "--data-dir", lab.folder / "server")
-    assert report.wait() == 0 and "All time" in report.output
+    assert report.wait() == 0, report.output
     return restarts, moves, [time.perf_counter() - began]

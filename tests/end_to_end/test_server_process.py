@@ -7,6 +7,7 @@ import select
 import shutil
 import signal
 import subprocess
+import sys
 import termios
 
 from mensh_client.connect.discovery import servers_at
@@ -100,3 +101,33 @@ async def test_a_code_from_one_device_makes_another_the_same_person(lab):
     assert (await ask_server(phone, server, RedeemLinkCode(code + "1"))).name is None
     assert (await ask_server(phone, server, RedeemLinkCode(code))).name == mine[0].name
     assert await own_rows(phone) == mine
+
+
+def broken_server(lab, method):
+    """Starts a server in which the first call of one of the registry's methods raises."""
+    script = f"""
+from mensh_server.cli import main
+from mensh_server.tables.registry import TableRegistry
+sound = TableRegistry.{method}
+def fail_once(*arguments):
+    TableRegistry.{method} = sound
+    raise ZeroDivisionError
+TableRegistry.{method} = fail_once
+main()"""
+    flags = "--broker", lab.address, "--bind", "127.0.0.1", "--data-dir", lab.folder, "--pace", 0
+    return lab.run(sys.executable, "-c", script, *flags)
+
+
+def test_an_unexpected_error_at_the_start_is_logged_and_exits_with_1(lab):
+    server = broken_server(lab, "__init__")
+    assert server.wait() == 1 and len(server.lines) == 1 and "errors.log" in server.output
+    assert "ZeroDivisionError" in (lab.folder / "errors.log").read_text("utf-8")
+
+
+def test_an_unexpected_error_over_one_message_is_logged_and_play_goes_on(lab):
+    lab.mosquitto()
+    server = broken_server(lab, "receive")
+    server.expect("errors.log")
+    play_a_round(lab.client("Olena"), lab.client("Taras"))
+    assert "Traceback" not in server.output
+    assert "ZeroDivisionError" in (lab.folder / "errors.log").read_text("utf-8")

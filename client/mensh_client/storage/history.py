@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import islice
+from typing import Literal
 
 from mensh_client.storage.matches import decode_match
 from mensh_client.storage.models import (
@@ -16,7 +17,10 @@ from mensh_client.storage.models import (
 from mensh_client.storage.replay_folder import ReplayFolder
 from mensh_client.storage.results import RoundRecord
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.text import printable
+from mensh_protocol.game.text import MAX_NAME, printable
+
+OTHER_REPLAYS_READ = 1000
+"""Replays with no result of this player's, such as watched rounds, are sought among so many."""
 
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 
@@ -30,11 +34,14 @@ def history_page(
 ) -> HistoryPage:
     """Returns `count` entries after the `start` newest. `records` must come newest first."""
     needed = start + count + 1
-    # Twice as many, so that a replay near the page's end is not taken for one with no record.
-    mine = {r.round: r for r in islice((r for r in records if is_mine(r.name)), 2 * needed)}
-    files = folder.search(mine, newest=needed)
+    # A few more, so that a replay near the page's end is not taken for one with no result.
+    mine = {r.round: r for r in islice((r for r in records if is_mine(r.name)), needed + 50)}
+    files = folder.search(mine, newest=needed + OTHER_REPLAYS_READ)
     dated = list(_recorded(islice(mine.values(), needed), files, folder))
-    for round_id in files.keys() - mine.keys():
+    beyond_the_page = max((files.get(round_id, "") for round_id in [*mine][needed:]), default="")
+    for round_id in sorted(files.keys() - mine.keys(), key=files.__getitem__, reverse=True):
+        if files[round_id] < beyond_the_page:
+            break
         outline = folder.outline(files[round_id])
         if outline and outline.played_at and is_mine(_name_in(outline)):
             dated.append((outline.played_at, _entry_from_replay(outline, files[round_id])))
@@ -56,29 +63,21 @@ def _recorded(
     """Yields the records' entries, each with a time that sorts them in the file's order."""
     latest = _END_OF_TIME
     for record in records:
-        played_at, opponents, file_name = (
-            record.played_at,
-            record.opponents,
-            files.get(record.round),
-        )
+        played_at, opponents = record.played_at, record.opponents
+        file_name = files.get(record.round)
         if played_at is None and file_name and (outline := folder.outline(file_name)):
             played_at, opponents = outline.played_at, opponents_in(outline)
         latest = min(latest, played_at or latest)
         if record.match and (match := decode_match(record.match)):
             yield latest, match.entry()
-        shown = tuple(
-            Opponent(printable(o.name), o.score, o.bot and printable(o.bot)) for o in opponents
-        )
-        yield (
-            latest,
-            RoundEntry(
-                local_time(played_at),
-                shown,
-                "won" if record.won else "lost",
-                record.score,
-                file_name,
-            ),
-        )
+        outcome: Literal["won", "lost"] = "won" if record.won else "lost"
+        shown = tuple(map(_safe_to_show, opponents))
+        yield latest, RoundEntry(local_time(played_at), shown, outcome, record.score, file_name)
+
+
+def _safe_to_show(opponent: Opponent) -> Opponent:
+    name, bot = printable(opponent.name)[:MAX_NAME], opponent.bot
+    return Opponent(name, opponent.score, bot and printable(bot))
 
 
 def _entry_from_replay(replay: Replay, file_name: str) -> RoundEntry:

@@ -53,20 +53,26 @@ class ReplayFolder:
     def newest(self, count: int) -> list[str]:
         """Returns the names of the latest files, newest first."""
 
-        def saved_at(name: str) -> tuple[float, str]:
-            # A name has whole seconds only, and quick rounds can end within one.
-            try:
-                return (self.path / name).stat().st_mtime, name
-            except OSError:
-                return 0, name
-
-        names = sorted(self.search((), count + 20).values(), key=saved_at, reverse=True)
-        return sorted(names, key=lambda name: name[:17], reverse=True)[:count]
+        # A name is in local time, which goes back in autumn, so a few more are opened and compared.
+        names = self.search((), count + 20).values()
+        return sorted(names, key=self._saved_at, reverse=True)[:count]
 
     def oldest(self, count: int) -> dict[str, str]:
         """Returns, by round id, the names of the earliest files."""
         names = heapq.nsmallest(count, filter(_FILE_NAME.fullmatch, self._names()))
         return {round_id_in(name): name for name in names}
+
+    def _saved_at(self, file_name: str) -> tuple[float, float]:
+        """The header has whole seconds, and the file's own time changes when it is copied."""
+        try:
+            modified = (self.path / file_name).stat().st_mtime
+        except OSError:
+            return 0, 0
+        outline = self.outline(file_name)
+        return (
+            outline.played_at.timestamp() if outline and outline.played_at else modified,
+            modified,
+        )
 
     def _names(self) -> Iterator[str]:
         try:

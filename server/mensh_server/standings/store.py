@@ -91,9 +91,9 @@ class StandingsStore:
         """Returns everyone, best first; or only the `best`, and the person who owns `player`."""
         query = f"""
             SELECT *, (
-                SELECT count(*) FROM people AS older JOIN tallies USING (person)
-                WHERE period = :all AND older.name_key = ranked.name_key
-                    AND older.person < ranked.person
+                SELECT count(*) FROM people AS older
+                WHERE older.name_key = ranked.name_key AND older.person < ranked.person
+                    AND EXISTS (SELECT 1 FROM tallies WHERE period = :all AND person = older.person)
             ) FROM (
                 SELECT person, name, name_key, person IS :me AS is_me,
                     row_number() OVER (ORDER BY mu DESC, person) AS rank, {_TALLY}

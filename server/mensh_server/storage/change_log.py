@@ -4,6 +4,7 @@ A file is a header and then records. Each record is one commit: its length, that
 its CRC-32, and its rows in MessagePack.
 """
 
+import contextlib
 import os
 import re
 import struct
@@ -47,7 +48,9 @@ class LogWriter:
 
     def delete(self) -> None:
         self.close()
-        self._path.unlink(missing_ok=True)
+        # Windows refuses while a reader has the file open. The next start deletes it then.
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            self._path.unlink()
 
     def _write(self, data: bytes) -> None:
         while data:

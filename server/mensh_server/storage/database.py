@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import DecodeError
 
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.support.files import cause_of, write_private
+from mensh_protocol.support.files import cause_of
 
 LOCK_WAIT = 30.0
 """Seconds to wait for another process, such as `mensh-server --status`, to let go of a file."""
@@ -44,13 +44,13 @@ class Database:
         with self.errors_explained(), contextlib.ExitStack() as on_error:
             if self.path and not self.path.exists():
                 self._create(self.path)
-            db = on_error.enter_context(contextlib.closing(self._connect("rw")))
+            elif self.path:
+                self.path.chmod(0o600)
+            db = on_error.enter_context(contextlib.closing(self._connect()))
             self._check_pages(db)
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA secure_delete = ON")
-            if self.path:
-                self.path.chmod(0o600)
-            else:
+            if self.path is None:
                 db.executescript(self._format.schema)
             on_error.pop_all()
             return db
@@ -61,8 +61,8 @@ class Database:
         with self.errors_explained():
             if self.path and self.path.exists():
                 # Closing a writable connection would fold a -wal into the file and delete it.
-                mode = "ro" if side_file(self.path, "-wal").exists() else "rw"
-                with contextlib.closing(self._connect(mode)) as db:
+                has_wal = side_file(self.path, "-wal").exists()
+                with contextlib.closing(self._connect(read_only=has_wal)) as db:
                     db.backup(copy)
             self._check_pages(copy)
             copy.executescript(self._format.schema)
@@ -98,15 +98,15 @@ class Database:
         except (sqlite3.DatabaseError, DecodeError, ValueError, TypeError) as error:
             raise self.damaged(error) from None
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
+    def _connect(self, read_only: bool = False) -> sqlite3.Connection:
         if self.path is None:
             return sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         # SQLite would take an empty file for a new database, and delete its side files.
         if self.path.stat().st_size < 512:
             raise self.damaged("it is empty or cut short")
-        uri = f"{self.path.resolve().as_uri()}?mode={mode}"
+        name = f"{self.path.absolute().as_uri()}?mode=ro" if read_only else self.path.absolute()
         db = sqlite3.connect(
-            uri, LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True
+            name, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=read_only
         )
         try:
             self._check_format(db)
@@ -136,13 +136,20 @@ class Database:
 
     def _create(self, path: Path) -> None:
         """The file appears whole, so an empty one is always damage and never a first start."""
-        with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-            db.execute("PRAGMA auto_vacuum = FULL")
-            db.execute(f"PRAGMA application_id = {int.from_bytes(self._format.application_id)}")
-            db.execute(f"PRAGMA user_version = {self._format.version}")
-            db.executescript(self._format.schema)
-            side_file(path, "-journal").unlink(missing_ok=True)
-            write_private(path, db.serialize(), replace=False)
+        draft = side_file(path, ".new")
+        for leftover in (draft, side_file(draft, "-journal"), side_file(path, "-journal")):
+            leftover.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        with contextlib.closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            db.executescript(f"""
+                PRAGMA auto_vacuum = FULL;
+                BEGIN;
+                PRAGMA application_id = {int.from_bytes(self._format.application_id)};
+                PRAGMA user_version = {self._format.version};
+                {self._format.schema}
+                COMMIT;
+            """)
+        draft.replace(path)
 
 
 def side_file(path: Path, suffix: str) -> Path:

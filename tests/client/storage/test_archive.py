@@ -129,6 +129,25 @@ def test_last_is_the_latest_round_unless_a_file_has_that_name(archive, tmp_path,
     assert archive.open_replay(Path("last")).seat == 2
 
 
+def test_last_is_right_when_the_clocks_have_gone_back(archive, tmp_path):
+    (tmp_path / "replays").mkdir()
+    content = (FIXTURES / "replay-v1.jsonl").read_text("utf-8")
+    for local, utc, digit in (("031000", "01:10:00", "b"), ("035000", "00:50:00", "a")):
+        path = tmp_path / "replays" / f"2026-12-25-{local}-{digit * 12}.jsonl"
+        path.write_text(content.replace("03:02:22", utc), "utf-8")
+    assert archive.open_replay(Path("last")).played_at.minute == 10
+
+
+def test_a_replay_with_no_result_is_found_behind_another_players_rounds(archive, tmp_path):
+    save(archive, won_round(), seat=1).rename(
+        tmp_path / "replays" / f"2020-01-01-000000-{0:012}.jsonl"
+    )
+    (tmp_path / "results.jsonl").unlink()
+    for seed in range(4):
+        save(archive, won_round(seed=seed))
+    assert [entry.score for entry in archive.history(["Taras"], count=1).entries] == [36]
+
+
 def test_a_result_of_the_first_release_counts_and_is_listed(archive, tmp_path):
     shutil.copy(FIXTURES / "replay-v1-results.jsonl", tmp_path / "results.jsonl")
     stats, (entry,) = archive.statistics(["Player 2"]), archive.history().entries
