@@ -179,7 +179,7 @@ async def _wait_until_stopped(
 ) -> None:
     loop = asyncio.get_running_loop()
     while idle_exit is not None and not stop.done():
-        idle_for = loop.time() - registry.person_heard_at
+        idle_for = loop.time() - registry.last_activity_at
         if idle_for >= idle_exit:
             log.info("nobody has been connected for %d s", idle_for)
             stop.set_result(None)

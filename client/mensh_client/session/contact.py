@@ -11,12 +11,12 @@ LONG_WAIT_AFTER = 45.0
 
 
 class ContactMonitor:
-    """Works out the `Contact` from when the server was last heard and the state of the broker."""
+    """Works out the `Contact` from the time of the last batch and the state of the broker."""
 
     def __init__(self, now: float) -> None:
         self.contact: Contact = "online"
         self.has_broker = True
-        self.received_at = now
+        self.received_at = self._lost_at = now
         self._successor: ServerInfo | None = None
 
     @property
@@ -24,7 +24,9 @@ class ContactMonitor:
         """When silence alone would change the contact."""
         if self.contact in ("long_wait", "reinstalled"):
             return float("inf")
-        return self.received_at + (LOST_AFTER if self.contact == "online" else LONG_WAIT_AFTER)
+        if self.contact == "online":
+            return self.received_at + LOST_AFTER
+        return self._lost_at + LONG_WAIT_AFTER
 
     def received(self, now: float) -> list[ContactChanged]:
         """Note a batch that is newer than any before it."""
@@ -47,7 +49,10 @@ class ContactMonitor:
     def _lost(self, now: float) -> list[ContactChanged]:
         if self._successor:
             return []
-        if now >= self.received_at + LONG_WAIT_AFTER and self.contact != "online":
+        if self.contact == "online":
+            # Counted from here, so that a laptop that wakes has time to reconnect.
+            self._lost_at = now
+        elif now >= self._lost_at + LONG_WAIT_AFTER:
             return self._change_to("long_wait")
         return self._change_to("no_server" if self.has_broker else "no_broker")
 

@@ -6,21 +6,13 @@ from random import Random
 from mensh_client.connect.server_info import ServerInfo
 from mensh_client.session.commands import CommandQueue, PendingMove
 from mensh_client.session.contact import SILENCE, ContactMonitor
-from mensh_client.session.display import DisplayTracker
 from mensh_client.session.errors import JoinRefused, ServerBrokeRules
-from mensh_client.session.events import (
-    Arrived,
-    Contact,
-    Current,
-    RatingsChanged,
-    SessionEvent,
-    SnapAsked,
-)
+from mensh_client.session.events import Arrived, Contact, SessionEvent, SnapAsked
+from mensh_client.session.follower import TableFollower
 from mensh_client.session.retry import RetryTimer
 from mensh_client.session.sequencer import EventSequencer
 from mensh_client.session.verifier import DealVerifier
 from mensh_client.session.writer import JoinRequest, MessageWriter
-from mensh_protocol.game import events as ev
 from mensh_protocol.game.moves import Move, Salt, Snap
 from mensh_protocol.game.table import PublicTable
 from mensh_protocol.support.errors import Problem
@@ -33,7 +25,6 @@ GAP_PATIENCE = 0.15
 """The two topics may overtake each other by this much before the gap counts as a loss."""
 FIRST_ECHOES = 3
 """So many batches are answered at once, for the server to learn this player's round trip."""
-CLOCK_DRIFT = 0.7
 NO_TABLE = -1
 
 
@@ -59,22 +50,17 @@ class Session:
         self._me, self._server, self._request, self._rng = me, server, request, rng
         self._writer = MessageWriter(me, server.key, rng)
         self._commands = CommandQueue()
-        self._verifier = DealVerifier(me, rng)
-        self._sequencer = EventSequencer(NO_TABLE, 0)
-        self._display = DisplayTracker(0)
         self._contact = ContactMonitor(now)
         self._ask = RetryTimer(ASK_AGAIN_AFTER, now)
         """For whatever is missing: a ticket, a welcome, or events."""
         self._events: list[SessionEvent] = []
         self._snap_answers: list[SnapAsked] = []
         self._revealed = deque(request.revealed, maxlen=msg.MAX_REVEALED)
-        self._rated: msg.Rated | None = None
-        self._rated_seq = 0
-        self._is_joined = self._is_live = self._is_suspended = False
+        self._follower = self._new_follower(NO_TABLE, 0)
+        self._is_joined = self._is_suspended = False
         self._table_name = request.table
         self._table_key: bytes | None = None
         self._salt_sent: Salt | None = None
-        self._clocks_ring_at: dict[int, float] = {}
         self._latest_at = self._key_at = self._echoes = 0
         self._echo_at = now
 
@@ -88,7 +74,7 @@ class Session:
 
     @property
     def table(self) -> PublicTable:
-        return self._verifier.view.table
+        return self._follower.verifier.view.table
 
     @property
     def deadline(self) -> float | None:
@@ -97,7 +83,7 @@ class Session:
             return None
         moment = self._contact.deadline
         if self._contact.has_broker:
-            moment = min(moment, self._ask.due_at, self._display.deadline)
+            moment = min(moment, self._ask.due_at, self._follower.display.deadline)
             if self._is_joined and self._commands.is_waiting:
                 moment = min(moment, self._commands.retry.due_at)
         return None if moment == float("inf") else moment
@@ -106,21 +92,24 @@ class Session:
         return self._writer.take_messages()
 
     def take_events(self) -> list[SessionEvent]:
-        events, self._events = self._events, []
+        events = self._events.copy()
+        self._events.clear()
         return events
 
     def play(
         self, move: Move, now: float, reaction: float | None = None, silent: bool = False
     ) -> None:
         """Queue a move. A silent one gets no `Answered`."""
+        if reaction is not None and not 0 <= reaction <= msg.MAX_SECONDS:
+            reaction = None
         if reaction is None and isinstance(move, Snap):
-            reaction = self._display.reaction(now)
+            reaction = self._follower.display.reaction(now)
         self._events += self._commands.add(PendingMove(move, reaction, silent))
         self.tick(now)
 
     def displayed(self, seq: int, now: float) -> None:
         """Note that the player has been shown the events up to `seq`."""
-        if self._display.displayed(seq, now) and self._is_joined:
+        if self._follower.display.displayed(seq, now) and self._is_joined:
             self._send_heartbeat()
 
     def answer_snap(self, question: SnapAsked, now: float) -> None:
@@ -140,9 +129,8 @@ class Session:
     def suspend(self) -> None:
         """Send nothing until `resume`."""
         if self._is_joined and not self._is_suspended:
-            self._writer.send(
-                msg.Heartbeat(*self._writer.stamp(), self._display.seq, suspended=True)
-            )
+            shown = self._follower.display.seq
+            self._writer.send(msg.Heartbeat(*self._writer.stamp(), shown, suspended=True))
         self._is_suspended = True
 
     def resume(self, now: float) -> None:
@@ -157,7 +145,7 @@ class Session:
         self._events += self._contact.tick(now)
         if not self._contact.has_broker:
             return
-        self._snap_answers += self._display.take_answerable(now)
+        self._snap_answers += self._follower.display.take_answerable(now)
         if self._is_joined:
             self._send_command(now)
             self._send_snap_answers()
@@ -183,11 +171,16 @@ class Session:
             self.problem = problem
         self.tick(now)
 
+    @property
+    def _sequencer(self) -> EventSequencer:
+        return self._follower.sequencer
+
     def _join(self) -> None:
         """Send the next step towards a welcome."""
         writer, request, sequencer = self._writer, self._request, self._sequencer
         if writer.ticket is None:
-            return writer.ask_for_ticket()
+            writer.ask_for_ticket()
+            return
         join = msg.Join(
             *writer.stamp(),
             run=writer.run,
@@ -200,13 +193,14 @@ class Session:
             features=tuple(sorted(request.features)),
             revealed=tuple(self._revealed) if request.features else (),
         )
-        return writer.send(join)
+        writer.send(join)
 
     def _send_command(self, now: float) -> None:
         if refusals := self._commands.refuse_unsupported(self._writer.server_features):
             self._events += refusals
-            self._report_current(now)
-        if (pending := self._commands.to_send(self._sequencer.seq, now)) and pending.number:
+            self._follower.report_current(now)
+        pending = self._commands.to_send(self._sequencer.seq, now)
+        if pending and pending.number:
             stamp = self._writer.stamp()
             self._writer.send(msg.Command(*stamp, pending.number, pending.move, pending.reaction))
             # A server that asks no snap questions needs the round trip that heartbeats measure.
@@ -223,7 +217,7 @@ class Session:
     def _send_heartbeat(self, echo: int | None = None, behind: bool = False) -> None:
         if self._is_suspended:
             return
-        shown, received = self._display.seq, self._sequencer.seq
+        shown, received = self._follower.display.seq, self._sequencer.seq
         seen, displayed = (received, shown) if behind and shown < received else (shown, None)
         self._writer.send(msg.Heartbeat(*self._writer.stamp(), seen, echo, behind, displayed))
 
@@ -248,10 +242,9 @@ class Session:
             self._handle_snap_question(SnapAsked(message.seq, message.reaction))
         elif isinstance(message, msg.AddressChanged):
             self.server_address = message.address
-            self._report_current(now)
-        elif isinstance(message, msg.Rated) and message.seq > self._rated_seq:
-            self._rated, self._rated_seq = message, message.seq
-            self._report_ratings()
+            self._follower.report_current(now)
+        elif isinstance(message, msg.Rated):
+            self._follower.take_ratings(message)
 
     def _handle_offer(self, offer: msg.Offer, now: float) -> None:
         if self._writer.accept(offer):
@@ -286,12 +279,13 @@ class Session:
     def _start_afresh(self, batch: msg.Batch, called_off: bool = False) -> None:
         if self.has_arrived:
             self._events += self._commands.abandon()
-        self._sequencer = EventSequencer(batch.table_id, batch.first - 1)
-        self._display = DisplayTracker(batch.first - 1)
-        self._verifier, self._is_live = DealVerifier(self._me, self._rng), False
-        self._rated, self._rated_seq = None, 0
+        self._follower = self._new_follower(batch.table_id, batch.first - 1)
         features = self._writer.server_features
         self._events.append(Arrived(self._table_name, self._server.name, features, called_off))
+
+    def _new_follower(self, table_id: int, seq: int) -> TableFollower:
+        verifier = DealVerifier(self._me, self._rng, self._revealed)
+        return TableFollower(table_id, seq, verifier, self._events.append)
 
     def _handle_update(self, update: msg.Update, now: float) -> None:
         batch = update.batch
@@ -311,20 +305,17 @@ class Session:
         self._expect(answer.seq, now)
         if answered := self._commands.take_answered(self._sequencer.seq):
             self._events += answered
-            self._report_current(now)
+            self._follower.report_current(now)
 
     def _handle_snap_question(self, question: SnapAsked) -> None:
         if self._request.remote_display:
             self._events.append(question)
         else:
-            self._display.ask(question)
+            self._follower.display.ask(question)
 
     def _handle_shared(self, batch: msg.Batch, now: float) -> None:
-        ticket = self._writer.ticket
-        if ticket is None or (batch.boot, batch.table_id) != (
-            ticket.boot,
-            self._sequencer.table_id,
-        ):
+        ticket, table_id = self._writer.ticket, self._sequencer.table_id
+        if ticket is None or (batch.boot, batch.table_id) != (ticket.boot, table_id):
             # The server has restarted, unless this is a recording. Asking it settles which.
             self._ask.advance_to(now)
         elif self.player in batch.told_privately:
@@ -338,28 +329,21 @@ class Session:
             self._ask.advance_to(now + GAP_PATIENCE)
 
     def _follow(self, batch: msg.Batch, cards: tuple[msg.PrivateCard, ...], now: float) -> None:
-        """Report the events that this batch makes available, and all that follows from them."""
-        sequencer, ticket = self._sequencer, self._writer.ticket
-        is_fresh, seq_before, clocks = batch.at > self._latest_at, sequencer.seq, None
-        for taken, new_events in sequencer.take(batch, cards):
-            for happened in new_events:
-                self._report(happened)
-            if new_events and ticket and self.player in taken.accepted:
-                self._commands.record(msg.Answer(ticket, taken.accepted[self.player], 0))
-            if new_events or is_fresh:
-                clocks = taken.clocks
-        if is_fresh:
+        """Report the events that this batch makes available, and do all that follows from them."""
+        follower, is_newest = self._follower, batch.at > self._latest_at
+        accepted = follower.take(batch, cards, is_newest, now)
+        if self._writer.ticket and self.player in accepted:
+            self._commands.record(msg.Answer(self._writer.ticket, accepted[self.player], 0))
+        if is_newest:
             self._note_contact(batch, now)
-        if is_fresh and not sequencer.is_behind:
+        if is_newest and not follower.sequencer.is_behind:
             self._ask.restart(now + SILENCE)
         self._expect(0, now)
-        answered = self._commands.take_answered(sequencer.seq)
+        answered = self._commands.take_answered(follower.sequencer.seq)
         self._events += answered
-        self._report_ratings()
-        has_drifted = clocks is not None and self._set_clocks(clocks, now)
-        if sequencer.seq > seq_before or answered or has_drifted:
-            self._report_current(now)
-        if self._is_live and (salt := self._verifier.salt()) and salt != self._salt_sent:
+        if answered or follower.has_changed:
+            follower.report_current(now)
+        if follower.is_live and (salt := follower.verifier.salt()) and salt != self._salt_sent:
             self._salt_sent = salt
             self._commands.add(PendingMove(salt, is_silent=True))
 
@@ -372,29 +356,3 @@ class Session:
             self._send_heartbeat(echo=batch.at)
             self._echo_at = now + msg.HEARTBEAT
             self._echoes += 1
-
-    def _report(self, happened: ev.Happened) -> None:
-        checked = self._verifier.observe(happened, self._is_live)
-        self._display.received(happened)
-        self._events += [happened, checked] if checked else [happened]
-        if isinstance(happened.event, ev.Ended) and happened.event.seed:
-            self._revealed.append(happened.event.seed)
-
-    def _report_ratings(self) -> None:
-        if self._rated and self._rated.seq <= self._sequencer.seq:
-            self._events.append(RatingsChanged(self._rated.changes))
-            self._rated = None
-
-    def _report_current(self, now: float) -> None:
-        if self._is_live or not self._sequencer.is_behind:
-            self._is_live = True
-            clocks = {seat: max(0.0, at - now) for seat, at in self._clocks_ring_at.items()}
-            self._events.append(Current(clocks))
-
-    def _set_clocks(self, clocks: dict[int, float], now: float) -> bool:
-        """Return whether the clocks differ from what the last report would lead one to expect."""
-        before = self._clocks_ring_at
-        after = self._clocks_ring_at = {seat: now + left for seat, left in clocks.items()}
-        return before.keys() != after.keys() or any(
-            abs(after[seat] - before[seat]) > CLOCK_DRIFT for seat in after
-        )

@@ -1,5 +1,6 @@
 """This player's part in a fair deal: adding randomness before it, and checking what follows."""
 
+from collections import deque
 from hashlib import sha256
 from random import Random
 
@@ -17,10 +18,12 @@ HALF = 16
 
 
 class DealVerifier:
-    def __init__(self, me: Identity, rng: Random) -> None:
+    def __init__(self, me: Identity, rng: Random, revealed: deque[str]) -> None:
+        """`revealed` holds the seeds of earlier rounds. Each new one is added to it."""
         self.view = SeatView()
         self._me = me
         self._rng = rng
+        self._revealed = revealed
         self._round_log: list[ev.Happened] = []
         self._salt: Salt | None = None
         self._saw_commitment = False
@@ -59,9 +62,11 @@ class DealVerifier:
             return None
         start = self._round_log[0].event
         seat = start.room.seat_of(self._me.id) if isinstance(start, ev.Players) else None
-        checked = RoundChecked(
-            tuple(self._round_log), self._fairness(seat), is_live, seat is not None
-        )
+        was_known = event.seed in self._revealed
+        fairness = "mismatch" if was_known and is_live else self._fairness(seat)
+        checked = RoundChecked(tuple(self._round_log), fairness, is_live, seat is not None)
+        if event.seed and not was_known:
+            self._revealed.append(event.seed)
         self._seed_was_swapped, self._saw_commitment = False, is_live
         return checked
 

@@ -68,6 +68,9 @@ def require_safe(*texts: str) -> None:
 
 
 def checked_password(typed: str) -> str:
+    """Return a table's password if it can be sent, or raise Problem."""
+    if any(unicodedata.category(character) == "Cs" for character in typed):
+        raise Problem(N_("The password is not valid text; check your terminal's encoding."))
     if len(typed) > MAX_PASSWORD:
         raise Problem(N_("A password can be at most {limit} characters long."), limit=MAX_PASSWORD)
     return typed

@@ -19,9 +19,10 @@ HEARTBEAT = 3.0
 """A client that has been silent for this many seconds answers the next batch."""
 MAX_REVEALED = 16
 """Seeds in a `Join`."""
+MAX_SECONDS = 1e9
 
 Key: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
-Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=1e9)]
+Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
 """The bounds keep out NaN and infinity."""
 Address: TypeAlias = Annotated[str, Meta(max_length=300)]
 FeatureNames: TypeAlias = Annotated[

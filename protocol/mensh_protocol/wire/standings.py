@@ -45,35 +45,35 @@ class RatingChange(Struct, frozen=True, gc=False):
         require_safe(self.name)
 
 
-class _Tagged(Struct, frozen=True, tag_field="is", tag=snake_case):
+class _StandingsMessage(Struct, frozen=True, tag_field="is", tag=snake_case):
     pass
 
 
-class GetStandings(_Tagged, frozen=True):
+class GetStandings(_StandingsMessage, frozen=True):
     """Answered by `Standings`."""
 
 
-class GetLinkCode(_Tagged, frozen=True):
+class GetLinkCode(_StandingsMessage, frozen=True):
     """Asks for a code that links another device to the sender. Answered by `LinkCode`."""
 
     name: Name
     """What to call the sender if they have no entry yet."""
 
 
-class RedeemLinkCode(_Tagged, frozen=True):
+class RedeemLinkCode(_StandingsMessage, frozen=True):
     """Makes the sender the same person as the code's owner. Answered by `Linked`."""
 
     code: Code
 
 
-class Standings(_Tagged, frozen=True):
+class Standings(_StandingsMessage, frozen=True):
     """Both lists are best first."""
 
     all_time: tuple[StandingsRow, ...]
     this_month: tuple[StandingsRow, ...]
 
 
-class LinkCode(_Tagged, frozen=True):
+class LinkCode(_StandingsMessage, frozen=True):
     code: Code
     seconds: int
     """How long it stays valid."""
@@ -82,7 +82,7 @@ class LinkCode(_Tagged, frozen=True):
         require_safe(self.code)
 
 
-class Linked(_Tagged, frozen=True):
+class Linked(_StandingsMessage, frozen=True):
     name: Name | None
     """The person whom the sender has become, or None if the code is wrong or has expired."""
 
@@ -90,7 +90,7 @@ class Linked(_Tagged, frozen=True):
         require_safe(self.name or "")
 
 
-class TryLater(_Tagged, frozen=True):
+class TryLater(_StandingsMessage, frozen=True):
     """The answer to any request when the server gets too many."""
 
 

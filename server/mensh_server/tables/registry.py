@@ -59,7 +59,8 @@ class TableRegistry:
         self.sessions: dict[str, TableSession] = {}
         """By `name_key`."""
         self.invalid_messages = 0
-        self.person_heard_at = now
+        self.last_activity_at = now
+        """When a person last sent something to a table, not counting outages."""
         self._identity = identity
         self._inbox = topics.inbox(identity.id, "")
         self._channel_to = lru_cache(CACHED_CHANNELS)(partial(Channel, identity))
@@ -124,7 +125,7 @@ class TableRegistry:
             for session in list(self.sessions.values()):
                 session.resume(self._received_at, now)
                 self._reschedule(session)
-            self.person_heard_at += now - self._received_at
+            self.last_activity_at += now - self._received_at
         self._received_at = now
         if topic.startswith(self._inbox):
             try:
@@ -177,7 +178,7 @@ class TableRegistry:
                 self.outbox.send(player, channel, msg.Dismissed(message.ticket, "unknown"))
         elif session and member and message.ticket == member.ticket:
             if message.serial > member.serial:
-                member.serial, self.person_heard_at = message.serial, now
+                member.serial, self.last_activity_at = message.serial, now
                 session.handle(member, message, now)
                 self._reschedule(session)
         elif isinstance(message, msg.Join) and self._tickets.is_unspent(
@@ -238,7 +239,7 @@ class TableRegistry:
                 session.open(Room(options=self._options, locked=bool(join.password)), join.password)
             member = newcomer
             self.outbox.log(f"{session.name}: {member.name} arrived")
-        self._session_of[player], self.person_heard_at = session, now
+        self._session_of[player], self.last_activity_at = session, now
         session.admit(member, join, now)
         self._reschedule(session)
         return None

@@ -52,6 +52,12 @@ def test_an_answer_does_not_overtake_a_snap_that_was_lost():
     assert winner(world, olena) == 1
 
 
+@pytest.mark.parametrize("reaction", [-0.1, float("nan"), 1e99])
+def test_a_snap_with_an_impossible_reaction_is_still_sent(reaction):
+    _, olena, _ = after_a_discard()
+    assert olena.play(SNAP, reaction) is None
+
+
 def test_a_silent_rival_delays_the_verdict_by_about_a_second():
     world, olena, taras = after_a_discard()
     taras.is_online = False

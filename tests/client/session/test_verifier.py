@@ -7,6 +7,7 @@ from mensh_protocol.game import moves as mv
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.wire import codec
 from mensh_protocol.wire.messages import Batch
+from mensh_server.tables.session import TableSession
 from tests.simulation.scenes import play_out, seated
 from tests.simulation.world import World
 
@@ -55,6 +56,17 @@ def test_a_server_that_commits_again_after_seeing_the_salts_is_caught():
 
     table.dealer.deal = start_over
     assert verdicts_of(world, olena, taras) == ["mismatch"] * 2
+
+
+def test_a_deal_that_a_server_plays_again_after_its_reveal_is_not_verified(monkeypatch):
+    monkeypatch.setattr(TableSession, "is_deal_revealed", lambda *_: False)
+    world, *players = seated(2)
+    world.deal(*players)
+    snapshot = world.copy_journal()
+    play_out(world, *players)
+    world.journal = snapshot
+    world.restart_server(), world.settle(), play_out(world, *players)
+    assert players[0].verdicts == ["verified", "mismatch"]
 
 
 def test_a_seat_that_adds_nothing_within_two_seconds_is_skipped_and_told():

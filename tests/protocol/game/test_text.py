@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.room import Seat
-from mensh_protocol.game.text import clean_name, is_safe, name_key, printable
+from mensh_protocol.game.text import checked_password, clean_name, is_safe, name_key, printable
 from mensh_protocol.support.errors import Problem
 
 UNSAFE = ["\x1b[2J", "\x07", "\x9b31m", "\x00", "\u202e", "\u2066", "\u200f", "\u2028", "\ud800"]
@@ -78,6 +78,11 @@ def test_what_a_terminal_would_obey_cannot_be_in_a_name_or_an_event(unsafe):
     for make in (lambda text: Seat("id", text), lambda text: ev.Said("Max", text)):
         with pytest.raises(ValueError, match="control"):
             make(f"a{unsafe}b")
+
+
+def test_a_password_in_a_foreign_encoding_is_refused():
+    with pytest.raises(Problem, match="encoding"):
+        checked_password("борщ".encode("koi8-u").decode("utf-8", "surrogateescape"))
 
 
 def test_chat_keeps_its_words_and_loses_its_controls():
