@@ -17,6 +17,8 @@ from mensh_protocol.transport.invite import Invite
 
 class BrokerAddresses:
     def __init__(self, options: ClientOptions, settings: SettingsFile) -> None:
+        self.last_joined: list[Broker] = []
+        """The broker of this run's latest game, if any, with the credentials that it was given."""
         self._options = options
         self._settings = settings
 

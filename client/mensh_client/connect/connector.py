@@ -15,7 +15,7 @@ from mensh_client.connect.addresses import BrokerAddresses
 from mensh_client.connect.errors import NewServerKey
 from mensh_client.connect.known_servers import KnownServers
 from mensh_client.connect.local_server import PrivateServer, host_server
-from mensh_client.connect.server_info import ServerInfo
+from mensh_client.connect.server_info import FULL_ID, ServerInfo
 from mensh_client.i18n.locales import language_of_locale, load_translator
 from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
@@ -24,6 +24,7 @@ from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.text import checked_password, clean_name
 from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.invite import DEFAULT_TABLE, Invite
 
 if TYPE_CHECKING:
@@ -94,31 +95,38 @@ class Connector:
 
         There is then at least one. With no address at all, all that are near, which may be none.
         """
-        from mensh_client.connect.discovery import servers_at, servers_near
+        from mensh_client.connect import discovery
 
-        options = self.client_options
+        options, addresses = self.client_options, self._addresses
         if address:
             self._refuse_guests()
-        if address and Invite.is_in(address):
-            self._invite = Invite.parse(address)
-            found = [await self._invited_server(self._invite)]
-        elif options.join and not address:
-            self._invite = Invite.parse(options.join)
-            found = [await self._invited_server(self._invite)]
-        elif address := address or options.broker:
-            found = await servers_at(self._addresses.typed(address), options.server)
+        typed = address or options.join or options.broker
+        if typed is None:
+            found = await discovery.servers_near(
+                addresses.guesses(), options.server, options.broker_ca
+            )
+        elif Invite.is_in(typed):
+            invite = self._invite = Invite.parse(typed)
+            found = [await self._server_by_id(invite.server, addresses.given(invite))]
+        elif options.server and FULL_ID.fullmatch(options.server):
+            found = [await self._server_by_id(options.server, [addresses.typed(typed)])]
         else:
-            found = await servers_near(self._addresses.guesses(), options.server, options.broker_ca)
+            found = await discovery.servers_at(addresses.typed(typed), options.server)
         return self._marked(found)
 
+    async def refresh(self, server: ServerInfo) -> ServerInfo:
+        """The same server, with its present tables and address."""
+        return self._marked([await self._server_by_id(server.id, [server.broker])])[0]
+
     async def watch(self) -> AsyncIterator[list[ServerInfo]]:
-        """Yields the servers that `find` would look through, and again at each change."""
+        """Yields the servers where `find` looks and where the last game was, and each change."""
         from mensh_client.connect.discovery import watch_servers
 
-        brokers = self._addresses.given(self._invite)
-        lists = watch_servers(
-            brokers or self._addresses.guesses(), not brokers, self.client_options.broker_ca
-        )
+        options, addresses = self.client_options, self._addresses
+        given = addresses.given(Invite.parse(options.join) if options.join else None)
+        brokers = [*given, *addresses.last_joined, *([] if given else addresses.guesses())]
+        wanted = options.server if self._remote_display else None
+        lists = watch_servers(brokers, wanted, not given, options.broker_ca)
         async with contextlib.aclosing(lists):
             async for servers in lists:
                 yield self._marked(servers)
@@ -147,6 +155,7 @@ class Connector:
         self._check_key(server)
         connection = await self._connect(server, table, checked_password(password))
         self._connection, self.table_password = connection, password or None
+        self._addresses.last_joined = [server.broker]
         connection.on_close.callback(self._forget, connection)
         if not options.json:
             remembered.name, remembered.table = self.name, table
@@ -264,11 +273,10 @@ class Connector:
         found = await find_again(lost, self._addresses.hosted_here)
         return found._replace(has_new_key=found.id != lost.id)
 
-    async def _invited_server(self, invite: Invite) -> ServerInfo:
+    async def _server_by_id(self, server_id: str, brokers: list[Broker]) -> ServerInfo:
         from mensh_client.connect.discovery import server_by_id
 
-        brokers, on_lan = self._addresses.given(invite), not invite.broker.is_loopback
-        return await server_by_id(invite.server, brokers, on_lan, self.client_options.broker_ca)
+        return await server_by_id(server_id, brokers, self.client_options.broker_ca)
 
     def _default_password(self, server: ServerInfo, table: str, invite: Invite | None) -> str:
         if invite and invite.table == table and invite.password:

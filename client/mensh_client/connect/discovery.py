@@ -218,10 +218,10 @@ async def servers_near(
 
 
 async def watch_servers(
-    brokers: Iterable[Broker], on_lan: bool, authority: Path | None = None
+    brokers: Iterable[Broker], wanted: str | None, on_lan: bool, authority: Path | None = None
 ) -> AsyncGenerator[list[ServerInfo], None]:
-    """Yields all servers after a first search, and again whenever the list changes."""
-    async with ServerSearch(None, authority) as search:
+    """Yields the matching servers after a first search, and again whenever the list changes."""
+    async with ServerSearch(wanted, authority) as search:
         for broker in brokers:
             search.ask(broker)
         if on_lan:
@@ -229,29 +229,29 @@ async def watch_servers(
         await search.until(search.matches, LAN_PATIENCE)
         shown = None
         while True:
-            if (servers := search.servers) != shown:
+            if (servers := search.matches()) != shown:
                 yield (shown := servers)
             await asyncio.sleep(LINGER)
 
 
 async def server_by_id(
-    server_id: str, brokers: list[Broker], on_lan: bool, authority: Path | None = None
+    server_id: str, brokers: list[Broker], authority: Path | None = None
 ) -> ServerInfo:
-    """The server with that id, at the first broker or else wherever it has moved to.
+    """The server with that id at the first broker; failing that, at the others or on the LAN.
 
-    Raises the Problem of the first broker.
+    Raises the Problem of the first broker if it is nowhere.
     """
     first = asyncio.create_task(servers_at(brokers[0], server_id))
+    on_lan = not all(broker.is_loopback for broker in brokers)
     try:
         await asyncio.wait([first], timeout=LAN_PATIENCE)
-        if not first.done() or first.exception():
+        if (not first.done() or first.exception()) and (on_lan or brokers[1:]):
             async with ServerSearch(server_id, authority) as search:
                 for broker in brokers[1:]:
                     search.ask(broker)
                 if on_lan:
                     await search.ask_the_lan()
-                may_answer = on_lan or len(brokers) > 1
-                if found := await search.collect(LAN_PATIENCE * may_answer, 0):
+                if found := await search.collect(LAN_PATIENCE, 0):
                     return found[0]
         return (await first)[0]
     finally:

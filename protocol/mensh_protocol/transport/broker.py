@@ -17,9 +17,13 @@ DEFAULT_PORTS = {"mqtt": PORT, "mqtts": 8883, "ws": 80, "wss": 443}
 WEBSOCKET_PATH = "/mqtt"
 MAX_NODES = 9
 MAX_ADDRESS = 2000
+MAX_LOGIN = 16_000
 
 # A comma before the @ belongs to a password; any other comma ends a node.
 _NODE = re.compile(r"(?:^|,)(\s*(?:\w+://)?(?:[^@/]*@)?[^,]*)")
+_UNSENDABLE = re.compile("[\ud800-\udfff]")
+# `ipaddress` would take any text for the name of the interface, after the %.
+_IP_CHARACTERS = re.compile(r"[\w:.]+(%[\w.-]+)?", re.ASCII)
 _PATH = re.compile(r"/[\w./~%-]*", re.ASCII)
 
 
@@ -36,6 +40,15 @@ class Broker:
     websocket_path: str | None = None
     """None for MQTT straight over TCP."""
     other_nodes: tuple["Broker", ...] = ()
+
+    def __post_init__(self) -> None:
+        """Raises Problem for credentials that MQTT cannot carry."""
+        login = f"{self.user or ''}{self.password or ''}"
+        if len(login) > MAX_LOGIN or _UNSENDABLE.search(login):
+            template = N_(
+                "The broker's user and password must be UTF-8 text of at most {limit} characters."
+            )
+            raise Problem(template, limit=MAX_LOGIN)
 
     @classmethod
     def parse(cls, typed: str) -> "Broker":
@@ -133,6 +146,6 @@ def _parse_node(typed: str) -> Broker:
 
 def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
-        return ipaddress.ip_address(text)
+        return ipaddress.ip_address(text) if _IP_CHARACTERS.fullmatch(text) else None
     except ValueError:
         return None

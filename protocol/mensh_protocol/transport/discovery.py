@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.transport.broker import Broker, bracketed
-from mensh_protocol.transport.interfaces import lan_addresses as lan_addresses
+from mensh_protocol.transport.interfaces import lan_addresses
 
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo

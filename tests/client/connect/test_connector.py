@@ -126,6 +126,7 @@ async def test_a_link_leads_to_its_table_with_its_password(lab):
         await guest.join_link(str(host.server.invite("Кухня")))
     visiting = await guest.join_link(f"«{host.server.invite('Кухня', host.table_password)}».")
     assert (await anext(visiting.events())).table == "Кухня"
+    assert [table.name for table in (await guest.refresh(server)).tables] == ["Кухня"]
     await visiting.close(), await hosting.close()
     assert host.server is None
 

@@ -40,7 +40,7 @@ async def crowded_broker(lab, count, released=False):
 async def test_asking_by_id_costs_one_question_and_one_advert(lab, monkeypatch, count):
     monkeypatch.setattr(discovery, "ASK_AGAIN_AFTER", (60,))
     async with crowded_broker(lab, count) as (broker, ids, traffic):
-        assert (await discovery.server_by_id(ids[-1], [broker], on_lan=False)).id == ids[-1]
+        assert (await discovery.server_by_id(ids[-1], [broker])).id == ids[-1]
     assert traffic == {"questions": 1, "adverts": 1}
 
 

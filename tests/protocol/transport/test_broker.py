@@ -42,6 +42,8 @@ def test_an_address_is_read_and_written_back_without_its_password(typed, broker)
         "ws://a/pa th",
         "ws://a/?token=1",
         "[::1%\x1b]",
+        "0::%+etp:2",
+        "[fe80::1%;reboot]",
         "a" * 5000,
     ],
 )
@@ -85,3 +87,10 @@ def test_an_authority_turns_tls_on_at_each_node(tmp_path):
 def test_too_many_nodes():
     with pytest.raises(Problem, match="at most 9 nodes"):
         Broker.parse(",".join("abcdefghij"))
+
+
+def test_credentials_that_mqtt_cannot_carry_are_refused():
+    with pytest.raises(Problem, match="must be UTF-8 text"):
+        Broker.parse("wss://w:\udcff@a")
+    with pytest.raises(Problem, match="must be UTF-8 text"):
+        Broker("a").with_access("olena", "x" * 70_000, None)
