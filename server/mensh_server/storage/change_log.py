@@ -34,7 +34,7 @@ class LogWriter:
 
     def __init__(self, database: Path, number: int) -> None:
         self.number = number
-        self._path = database.with_name(f"{database.stem}-{number}.log")
+        self._path = database.with_name(f"{database.name}-log-{number}")
         self._path.touch(mode=0o600)
         self._file = self._path.open("wb", buffering=0)
         self._write(HEADER)
@@ -59,7 +59,7 @@ class LogWriter:
 
 def log_files(database: Path) -> list[tuple[int, Path]]:
     """Returns the log files beside a database, with their numbers, oldest first."""
-    pattern = re.compile(rf"{re.escape(database.stem)}-([0-9]{{1,15}})\.log")
+    pattern = re.compile(rf"{re.escape(database.name)}-log-([0-9]{{1,15}})")
     matches = ((pattern.fullmatch(path.name), path) for path in database.parent.iterdir())
     return sorted((int(match[1]), path) for match, path in matches if match)
 

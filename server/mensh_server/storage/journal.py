@@ -14,7 +14,7 @@ from typing import Self
 
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.support.files import write_private
-from mensh_server.storage import journal_rows, released_wal
+from mensh_server.storage import journal_rows, released_journal
 from mensh_server.storage.change_log import DamagedLog, LogWriter, Row, commits_in, log_files
 from mensh_server.storage.database import Database, side_file
 from mensh_server.storage.journal_rows import FORMAT, GameResult
@@ -49,13 +49,13 @@ class Journal:
         with self._file.errors_explained(), contextlib.ExitStack() as on_error:
             # The logs are read first, since a running server may fold one in and delete it.
             logs = _read_logs(path) if path else []
-            is_released = path is not None and _was_left_by_release(path)
+            is_released = path is not None and released_journal.is_at(path)
             if path and is_released and not read_only:
-                self._check_released(path)
+                released_journal.check(path)
             self._db = self._file.snapshot() if read_only else self._file.open()
             on_error.callback(self._db.close)
             if is_released and not read_only:
-                self._upgrade()
+                released_journal.upgrade(self._db)
             last_log = self._recover(logs, is_released, read_only)
             if path and not read_only:
                 self._log = LogWriter(path, last_log + 1)
@@ -192,27 +192,6 @@ class Journal:
             path.unlink()
         return last_log
 
-    def _check_released(self, path: Path) -> None:
-        """Reads a copy of release 0.1's files, since opening them for writing changes them."""
-        wal = side_file(path, "-wal")
-        if wal.exists():
-            damage = released_wal.damage_in(wal.read_bytes())
-            if damage or not path.exists():
-                raise Problem(
-                    "The journal's side file {wal} is damaged ({cause}); restore the folder from "
-                    "a backup, or move that file away to start without the play that it holds.",
-                    wal=wal,
-                    cause=damage or f"{path.name} is missing",
-                )
-        with contextlib.closing(self._file.snapshot()) as copy:
-            journal_rows.read_tables(copy)
-
-    def _upgrade(self) -> None:
-        self._db.executescript(FORMAT.schema)
-        # Free space in the old file may still hold deleted text.
-        self._db.execute("VACUUM")
-        self._db.execute("PRAGMA journal_mode = DELETE")
-
 
 def _read_logs(database: Path) -> list[tuple[int, Path, bytes]]:
     logs = []
@@ -221,14 +200,3 @@ def _read_logs(database: Path) -> list[tuple[int, Path, bytes]]:
         with contextlib.suppress(FileNotFoundError):
             logs.append((number, path, path.read_bytes()))
     return logs[::-1]
-
-
-def _was_left_by_release(path: Path) -> bool:
-    """Release 0.1 keeps the database in SQLite's WAL mode, which byte 18 of the file records."""
-    wal = side_file(path, "-wal")
-    if wal.exists() and wal.stat().st_size:
-        return True
-    if not path.exists():
-        return False
-    with path.open("rb") as file:
-        return file.read(19)[18:] == b"\x02"

@@ -165,28 +165,30 @@ def test_every_commit_survives_a_kill_and_a_reader_changes_nothing(killed):
 
 def test_a_version_1_log_opens(tmp_path):
     Journal(tmp_path / FILE_NAME).close()
-    shutil.copy(VERSION_1.with_name("journal-log-v1.bin"), tmp_path / "journal-1.log")
+    shutil.copy(VERSION_1.with_name("journal-log-v1.bin"), tmp_path / "journal.sqlite3-log-1")
     with Journal(tmp_path / FILE_NAME) as journal:
         assert (last_seqs(journal), journal.unrated()) == ([2], [RESULT])
 
 
 def test_a_commit_that_a_kill_cut_short_is_dropped_without_alarm(killed):
-    log = killed.with_name("journal-2.log")
+    log = killed.with_name("journal.sqlite3-log-2")
     log.write_bytes(log.read_bytes()[:-3])
     with Journal(killed) as journal:
         assert (last_seqs(journal), journal.warnings) == ([4], [])
 
 
 def test_any_changed_byte_of_a_log_is_reported_and_the_log_is_kept(killed):
-    log = killed.with_name("journal-2.log")
+    log = killed.with_name("journal.sqlite3-log-2")
     clean = log.read_bytes()
     for at in range(len(clean)):
         log.write_bytes(flipped(clean, at))
         with Journal(killed, read_only=True) as journal:
-            assert last_seqs(journal) < [5] and "journal-2.log is damaged" in journal.warnings[0]
+            assert last_seqs(journal) < [5] and "log-2 is damaged" in journal.warnings[0]
     with Journal(killed) as journal:
         assert last_seqs(journal) == [4] and journal.warnings
-    assert killed.with_name("journal-2.log.damaged").read_bytes() == flipped(clean, len(clean) - 1)
+    assert killed.with_name("journal.sqlite3-log-2.damaged").read_bytes() == flipped(
+        clean, len(clean) - 1
+    )
 
 
 def test_a_log_that_belongs_to_another_journal_is_not_applied(killed):
@@ -196,7 +198,7 @@ def test_a_log_that_belongs_to_another_journal_is_not_applied(killed):
 
 
 def test_a_log_that_a_checkpoint_had_already_taken_in_is_not_applied_again(killed):
-    log = killed.with_name("journal-2.log")
+    log = killed.with_name("journal.sqlite3-log-2")
     content = log.read_bytes()
     with Journal(killed) as journal:
         journal.commit([Cleared(7)])
@@ -264,7 +266,7 @@ def test_a_cleared_tables_text_leaves_every_file_while_the_server_runs(tmp_path,
 def test_a_rounds_end_reaches_the_database_without_the_usual_wait(tmp_path, rare_checkpoints):
     with Journal(tmp_path / FILE_NAME) as journal:
         journal.commit([*opening(), RESULT])
-        eventually(lambda: not (tmp_path / "journal-1.log").exists())
+        eventually(lambda: not (tmp_path / "journal.sqlite3-log-1").exists())
         assert b"Olena" in (tmp_path / FILE_NAME).read_bytes()
 
 
