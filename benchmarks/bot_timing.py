@@ -1,16 +1,21 @@
-"""How long the expert takes to decide. `python -m benchmarks.bot_timing` prints it."""
+"""The CPU time of a bot's decision and of a review. Run `python -m benchmarks.bot_timing`."""
 
-from statistics import median, quantiles
+from functools import partial
 from time import thread_time
 
+from benchmarks.coach_calibration import recorded_round
+from benchmarks.figures import Row, median, ms, percentile, ratio
 from mensh_bots.levels import make_bot
+from mensh_client.coach.review import review
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.options import Options
+from mensh_protocol.game.seat_view import SeatView
 from mensh_server.arena.rounds import play_round
-from tests.bots.rounds import BIGGEST_DECK, Hoarder
+from tests.bots.rounds import BIGGEST_DECK, PenaltyCollector
+from tests.pictures import finished_round
 
 
-class Timed:
+class CpuTimed:
     """A decision is all the CPU time from being told of a change to having a new plan."""
 
     def __init__(self, bot, times):
@@ -31,11 +36,11 @@ class Timed:
 
 
 def decision_times(rounds: int, seats: int = 6, level: str = "expert") -> list[float]:
-    """Seconds of CPU time for each decision in these rounds, at a table of such bots."""
+    """Returns the seconds of CPU time for each decision in these rounds, at a table of such bots."""
     times = []
 
     def timed(seat, rng):
-        return Timed(make_bot(level, seat, rng), times)
+        return CpuTimed(make_bot(level, seat, rng), times)
 
     for number in range(rounds):
         play_round([timed] * seats, Options(), f"timing {number}")
@@ -43,13 +48,13 @@ def decision_times(rounds: int, seats: int = 6, level: str = "expert") -> list[f
 
 
 def huge_hand_times(rounds: int, deck, level: str = "expert") -> list[float]:
-    """The same for one bot among five who hoard, as its stand-in after many wrong snaps."""
+    """Returns the same for a bot that takes a seat over once wrong snaps have emptied the deck."""
     times = []
 
-    class Heir(Hoarder):
+    class StandIn(PenaltyCollector):
         def __init__(self, seat, rng):
             super().__init__(seat, rng)
-            self._bot = Timed(make_bot(level, seat, rng), times)
+            self._bot = CpuTimed(make_bot(level, seat, rng), times)
 
         def observe(self, happened):
             super().observe(happened)
@@ -61,22 +66,62 @@ def huge_hand_times(rounds: int, deck, level: str = "expert") -> list[float]:
             return plan if takes_over else super().plan()
 
     for number in range(rounds):
-        play_round([Heir, *[Hoarder] * 5], Options(custom_deck=deck), f"timing {number}")
+        play_round(
+            [StandIn, *[PenaltyCollector] * 5], Options(custom_deck=deck), f"timing {number}"
+        )
     return times
 
 
-def main():
-    for name, times in {
-        "two experts": decision_times(200, seats=2),
-        "six experts": decision_times(100),
-        "an expert, all 60 cards on the table": huge_hand_times(40, None),
-        "an expert, all 195 cards on the table": huge_hand_times(40, BIGGEST_DECK),
-        "a regular, all 195 cards on the table": huge_hand_times(40, BIGGEST_DECK, "regular"),
-    }.items():
-        figures = median(times), quantiles(times, n=100)[-1], max(times)
-        line = "median {:.2f} ms, p99 {:.1f} ms, max {:.1f} ms".format(*(1e3 * t for t in figures))
-        print(f"{name}: {len(times):,} decisions, {line}")
+def review_times(round_logs) -> list[float]:
+    """Returns the seconds of CPU time that the coach takes over each log of seat 0."""
+    return [_cpu_time(review, round_log, 0) for round_log in round_logs]
+
+
+def _cpu_time(function, *arguments):
+    start = thread_time()
+    function(*arguments)
+    return thread_time() - start
+
+
+def _follow(round_log):
+    view = SeatView()
+    for happened in round_log:
+        view.observe(happened)
+
+
+def _spread(times):
+    return f"{ms(median(times))}, p99 {ms(percentile(times, 0.99))}, max {ms(max(times))}"
+
+
+def measure(lab=None):
+    """Yields the expert's decisions beside a regular's, and a review beside reading its log."""
+    decisions = {
+        "two seats": partial(decision_times, 100, 2),
+        "six seats": partial(decision_times, 40, 6),
+        "60 cards on the table": partial(huge_hand_times, 15, None),
+        "195 cards on the table": partial(huge_hand_times, 10, BIGGEST_DECK),
+    }
+    for name, times_of in decisions.items():
+        times, regular = times_of("expert"), times_of("regular")
+        baseline = f"a regular: {ms(median(regular))}"
+        yield Row(f"expert's decision, {name}", _spread(times), baseline, ratio(times, regular))
+
+    def endless(seed, **options):
+        return finished_round(seed, 6, knock_rate=0, **options).round_log(0)
+
+    reviews = {
+        "three seats": [recorded_round(n, "regular,regular,novice")[0] for n in range(20)],
+        "six seats": [recorded_round(n, ",".join(["regular"] * 6))[0] for n in range(20)],
+        "six seats, 300 turns": [endless(n, snap_rate=0.02) for n in range(3)],
+        "300 turns, 195 cards": [endless(n, custom_deck=BIGGEST_DECK) for n in range(3)],
+    }
+    for name, round_logs in reviews.items():
+        times, reading = review_times(round_logs), [_cpu_time(_follow, log) for log in round_logs]
+        figure = f"{ms(median(times))}, max {ms(max(times))}"
+        baseline = f"reading the log: {ms(median(reading))}"
+        yield Row(f"coach's review, {name}", figure, baseline, ratio(times, reading))
 
 
 if __name__ == "__main__":
-    main()
+    for row in measure():
+        print(f"{row.measure}: {row.figure} ({row.baseline})", flush=True)

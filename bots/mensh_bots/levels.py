@@ -39,7 +39,7 @@ PROFILES: dict[Level, BotProfile] = {
         BotTiming(reaction=(1.8, 3.2, 2.4), thinking=1.45, attention=0.3),
         GreedyStyle(knocks_at=10, patience=3, curiosity=5, haste=0.8, snaps_others=False),
         Forgetfulness(
-            own=0.5, others=0.9, misremembered=0.25, mixed_up=0.4, points_error=5, despite_aid=0.3
+            own=0.5, others=0.9, misremembered=0.25, mixed_up=0.4, points_error=5, uses_aid=False
         ),
     ),
     "novice": BotProfile(

@@ -24,8 +24,8 @@ class Forgetfulness:
     """The chance, once a turn, of confusing the places of two of its own cards."""
     points_error: float = 0.0
     """How far off, in points, the rough idea of a forgotten card usually is."""
-    despite_aid: float = 0.0
-    """The share of its turns at which it forgets even with the memory aid."""
+    uses_aid: bool = True
+    """Whether the memory aid stops it from forgetting."""
 
 
 def mean_points(deck: Deck) -> float:
@@ -49,18 +49,15 @@ class FadingMemory:
         if round is None or happened.event != ev.Turn(self._seat):
             return
         has_aid = self.view.table.room.has_memory_aid(self._seat)
-        if not has_aid or self._happens(self._forgetfulness.despite_aid):
+        if not (has_aid and self._forgetfulness.uses_aid):
             self._fade(round)
-            if self._happens(self._forgetfulness.mixed_up):
+            if self._forgetfulness.mixed_up and self._rng.random() < self._forgetfulness.mixed_up:
                 self._mix_up(round)
 
     def points(self, round: Round, card: Card) -> float | None:
         """Return what the card seems to be worth, or None if nothing of it is remembered."""
         face = self.view.face(card)
         return round.rules.deck[face].points if face else self._rough_points.get(round.tags[card])
-
-    def _happens(self, chance: float) -> bool:
-        return chance > 0 and self._rng.random() < chance
 
     def _fade(self, round: Round) -> None:
         rates, deck, known = self._forgetfulness, round.rules.deck, self.view.known

@@ -1,4 +1,4 @@
-"""Rounds for the bots' tests: odd tables, and bots that are watched as they play."""
+"""Rounds for the bots' tests: odd tables, and bots whose plans are checked."""
 
 from random import Random
 
@@ -35,7 +35,7 @@ ODD_DECKS = {
 }
 
 
-class Watched:
+class CheckedBot:
     """Checks every plan against the rules, and keeps all that the bot was told."""
 
     def __init__(self, bot, seat):
@@ -59,20 +59,20 @@ class Watched:
         return [happened.event for happened in self.round_log if isinstance(happened.event, kind)]
 
 
-def watched_round(names, seed, **options):
+def checked_round(names, seed, **options):
     """The bots of one finished round, by seat."""
     bots = {}
 
     def make(seat, rng):
-        bots[seat] = Watched(BUILT_IN[names[seat]].make(seat, rng), seat)
+        bots[seat] = CheckedBot(BUILT_IN[names[seat]].make(seat, rng), seat)
         return bots[seat]
 
     play_round([make] * len(names), Options(**options), f"test {seed}")
     return [bots[seat] for seat in range(len(names))]
 
 
-class Hoarder:
-    """Grabs at every discard and never knocks, so that penalties pile up in its hand."""
+class PenaltyCollector:
+    """Snaps at every discard and never knocks, so that penalties pile up in its hand."""
 
     def __init__(self, seat, rng):
         self._seat, self._rng, self._view = seat, rng, SeatView()
@@ -82,14 +82,14 @@ class Hoarder:
 
     def plan(self):
         table = self._view.table
-        if grabs := snaps(table, self._seat):
-            return PlannedMove(self._rng.choice(grabs), 0.1)
+        if offered := snaps(table, self._seat):
+            return PlannedMove(self._rng.choice(offered), 0.1)
         move = next(owed_moves(table, self._seat), None)
         return move and PlannedMove(move, 1.0)
 
 
-def told(name, game, seat, seed=0):
-    """A bot that has been told what this seat of a pictured game was told."""
+def bot_after(name, game, seat, seed=0):
+    """Returns a bot that has observed all that this seat of a pictured game was told."""
     bot = BUILT_IN[name].make(seat, Random(seed))
     for happened in game.round_log(seat):
         bot.observe(happened)

@@ -5,12 +5,12 @@ import pytest
 from mensh_bots.expert.inference import BeliefTracker
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import bare
-from tests.bots.rounds import deck_of, told
+from tests.bots.rounds import bot_after, deck_of
 from tests.pictures import add_to, deal, discard, draw, give, knock, look, replace, snap, swap
 
 
 def move_in(game):
-    return bare(told("expert", game, 0).plan().move)
+    return bare(bot_after("expert", game, 0).plan().move)
 
 
 def estimate_of(game, card):
@@ -93,4 +93,4 @@ def test_it_aims_a_zero_at_a_rival():
 def test_it_does_not_grab_blindly_when_the_round_looks_lost():
     game = deal("4 4 1 1", "1 1 1 1", deck="5 1", custom_deck=deck_of(n1=14, n4=14, n5=14))
     game.play(0, draw, discard).play(1, knock).play(0, draw, discard)
-    assert told("expert", game, 0).plan() is None
+    assert bot_after("expert", game, 0).plan() is None

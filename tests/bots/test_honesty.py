@@ -9,12 +9,12 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game.room import LEVELS
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_server.play.table import Table
-from tests.bots.rounds import Watched
+from tests.bots.rounds import CheckedBot
 
 SEATS = 3
 
 
-class Taped(Watched):
+class RecordedBot(CheckedBot):
     """Keeps its plan for each `seq`. Given a tape, it plays that instead of thinking."""
 
     def __init__(self, bot, seat, tape=None):
@@ -33,7 +33,7 @@ def play(seed, turns, first_bot, shuffler=seeded_shuffle, tapes=(None,) * SEATS)
 
     def make(level, seat, rng):
         bot = first_bot(table, rng) if seat == 0 else make_bot(level, seat, rng)
-        bots.append(Taped(bot, seat, tapes[seat]))
+        bots.append(RecordedBot(bot, seat, tapes[seat]))
         return bots[-1]
 
     table, now = Table(Random(seed), bots=make, shuffler=shuffler), 0.0

@@ -1,4 +1,4 @@
-"""All levels at real tables. `Watched` fails any plan that is illegal, or missing when owed."""
+"""All levels at real tables. `CheckedBot` fails any plan that is illegal, or missing when owed."""
 
 from functools import cache
 from random import Random
@@ -7,7 +7,9 @@ from statistics import mean
 import pytest
 
 from benchmarks.bot_timing import decision_times
+from benchmarks.simulated_beginner import READINGS, win_rate
 from mensh_bots.levels import make_bot
+from mensh_bots.presets import PRESETS
 from mensh_bots.shortlist import SHORTLIST_SIZE
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
@@ -15,8 +17,8 @@ from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import LEVELS
 from mensh_server.arena.contest import Contest
 from mensh_server.arena.entrants import parse_entrants
-from tests.bots.rounds import BIGGEST_DECK, ODD_DECKS, Watched, watched_round
-from tests.pictures import random_round
+from tests.bots.rounds import BIGGEST_DECK, ODD_DECKS, CheckedBot, bot_after, checked_round
+from tests.pictures import deal, discard, draw, random_round
 
 OPTIONS = [
     {"snaps": "first"},
@@ -36,7 +38,7 @@ OPTIONS = [
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_every_level_plays_under_every_option(options):
     for seed in range(2):
-        assert watched_round(LEVELS, seed, **options)[0].events(ev.Ended)
+        assert checked_round(LEVELS, seed, **options)[0].events(ev.Ended)
 
 
 def test_the_options_tried_are_all_that_there_are():
@@ -45,16 +47,18 @@ def test_the_options_tried_are_all_that_there_are():
 
 
 @pytest.mark.parametrize("deck", ODD_DECKS)
-@pytest.mark.parametrize("levels", [("expert", "novice"), (*LEVELS, "regular", "expert")], ids=["duel", "six"])
+@pytest.mark.parametrize(
+    "levels", [("expert", "novice"), (*LEVELS, "regular", "expert")], ids=["duel", "six"]
+)
 def test_every_level_plays_with_any_deck(deck, levels):
-    assert watched_round(levels, 0, custom_deck=ODD_DECKS[deck])[0].events(ev.Ended)
+    assert checked_round(levels, 0, custom_deck=ODD_DECKS[deck])[0].events(ev.Ended)
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_stand_in_has_a_legal_plan_whatever_its_seat_did_before(level):
     largest_hand = 0
     for seed, deck in enumerate([None, BIGGEST_DECK]):
-        bot = Watched(make_bot(level, 0, Random(seed)), 0)
+        bot = CheckedBot(make_bot(level, 0, Random(seed)), 0)
         options = {"custom_deck": deck, "powers": "optional"}
         for game in random_round(seed, 2 + seed, snap_rate=0.3, knock_rate=0.04, **options):
             for record in game.records[len(bot.round_log) :]:
@@ -66,7 +70,9 @@ def test_a_stand_in_has_a_legal_plan_whatever_its_seat_did_before(level):
 
 @cache
 def snaps_of(level):
-    bots = [watched_round([level] * 2, seed)[0] for seed in range(25)]
+    bots = [
+        checked_round([level] * 2, seed)[0] for seed in range(80 if level == "beginner" else 25)
+    ]
     plans = [plan for bot in bots for plan in bot.plans if isinstance(plan.move, mv.Snap)]
     return plans, [snap for bot in bots for snap in bot.events(ev.Snapped)]
 
@@ -84,11 +90,36 @@ def test_each_level_is_quicker_than_the_one_below():
     assert delays == sorted(delays, reverse=True)
 
 
-@pytest.mark.parametrize("players", ["novice,beginner", "regular,novice", "expert,regular", "expert,baseline"])
+@pytest.mark.parametrize(
+    "players", ["novice,beginner", "regular,novice", "expert,regular", "expert,baseline"]
+)
 def test_the_better_player_wins_even_at_equal_reactions(players):
     entrants = tuple(entrant.with_even_timing() for entrant in parse_entrants(players))
     better, _ = Contest(entrants, 50, seed=1, options=Options()).play(jobs=1)
     assert better.win_rate_interval[0] > 0.5
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_expert_beats_the_baseline_under_every_preset(preset):
+    expert, _ = Contest(parse_entrants("expert,baseline"), 60, 1, PRESETS[preset]).play(jobs=1)
+    assert expert.win_rate > 0.6
+
+
+@pytest.mark.parametrize("reading", ["knocks at 5", "aims powers at random"])
+def test_a_person_who_is_new_to_the_game_has_a_fair_chance_against_two_beginners(reading):
+    assert 0.3 < win_rate(READINGS[reading], "beginner", 120) < 0.55
+
+
+def test_a_beginner_snaps_only_its_own_cards_and_sometimes_wrongly():
+    _, snaps = snaps_of("beginner")
+    assert all(snap.card[0] == snap.seat for snap in snaps)
+    assert {snap.correct for snap in snaps} == {True, False}
+
+
+def test_a_beginner_never_aims_a_zero_at_itself():
+    game = deal("2 3 4 4", "5 5 5 5", "5 5 5 5", deck="0").play(0, draw, discard)
+    moves = {bot_after("beginner", game, 0, seed).plan().move for seed in range(30)}
+    assert moves == {mv.AddTo(1), mv.AddTo(2)}
 
 
 def test_the_benchmark_gets_a_time_for_every_decision():

@@ -17,6 +17,21 @@ from mensh_protocol.game.powers import Step
 PATIENCE = 12
 IMPATIENCE = 0.04
 """The chance of winning that it gives up to end the round, for each lap beyond `PATIENCE`."""
+MARGIN_PER_LOG_ODDS = 0.35
+"""Roughly how a round's log-odds of winning translate into its margin, in tens of points."""
+
+
+def _for_play(match: Weights, round: Weights) -> Weights:
+    """Return the weights for a match, with the round's weights for hands before a knock.
+
+    A hand that is likelier to win the round is the better one in a match too. The match's own
+    weights for that stage only carry predictions back during tuning.
+    """
+    return match | {"after_turn": [MARGIN_PER_LOG_ODDS * weight for weight in round["after_turn"]]}
+
+
+_DUEL_MATCH = _for_play(tuned.DUEL_MATCH, tuned.DUEL)
+_CROWD_MATCH = _for_play(tuned.CROWD_MATCH, tuned.CROWD)
 
 
 class ExpertStrategy:
@@ -83,6 +98,7 @@ class ExpertStrategy:
         return rounds_after_this(room) > 0 or len({seat.total for seat in room.seats}) > 1
 
     def _weights(self, for_match: bool) -> Weights:
-        if self.beliefs.round.seats == 2:
-            return tuned.DUEL_MATCH if for_match else tuned.DUEL
-        return tuned.CROWD_MATCH if for_match else tuned.CROWD
+        is_duel = self.beliefs.round.seats == 2
+        if for_match:
+            return _DUEL_MATCH if is_duel else _CROWD_MATCH
+        return tuned.DUEL if is_duel else tuned.CROWD

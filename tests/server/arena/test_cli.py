@@ -28,6 +28,15 @@ def test_a_seed_gives_one_result_on_any_number_of_cores(capsys):
     assert other["players"] != alone["players"]
 
 
+@pytest.mark.parametrize("options", ['{"match": 3}', '{"score_limit": 50}'])
+def test_a_match_is_won_on_the_total(capsys, options):
+    flags = "--matches", "2", "--options", options
+    report = result(capsys, "baseline,beginner", 1, *flags)
+    baseline, beginner = report["players"]
+    assert (report["matches"], baseline["win_rate"]) == (2, 1)
+    assert beginner["mean_score"] >= 50
+
+
 def test_a_worker_that_dies_is_not_waited_for():
     with pytest.raises(ChildProcessError, match="was killed"):
         list(parallel_map(os._exit, [9, 9], jobs=2))
@@ -76,6 +85,7 @@ def test_intervals_match_the_textbook():
         ("--players expert,wizard", "no player 'wizard'"),
         ("--players expert,exec:", "no player 'exec:'"),
         ("--rounds 5", "--players"),
+        ("--players expert,novice --matches 5", "--matches needs a match"),
         ("--players expert,novice --rounds 0", "'0' is not a whole number"),
         ("--players expert,novice --rounds 99999999999", "from 1 to 10,000,000"),
         ("--players expert,novice --seed x", "--seed"),

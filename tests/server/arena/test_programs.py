@@ -49,6 +49,12 @@ def test_the_bot_in_the_manual_plays_at_a_full_table(capsys, manual_bot):
     assert sum(p["win_rate"] for p in result(capsys, players, 6)["players"]) == pytest.approx(1)
 
 
+def test_the_bot_in_the_manual_plays_whole_matches(capsys, manual_bot):
+    flags = "--matches", "2", "--options", '{"match": 3}'
+    bot, beginner = result(capsys, f"{program(manual_bot)},beginner", 1, *flags)["players"]
+    assert bot["mean_score"] < beginner["mean_score"]
+
+
 def test_the_expert_beats_a_baseline_that_it_was_never_tuned_against(capsys):
     expert, _ = result(capsys, f"expert,{program(RIVAL)}", 50, "--equal-reactions")["players"]
     assert expert["win_rate_interval"][0] > 0.5

@@ -9,13 +9,13 @@ from mensh_bots.expert import weights as shipped
 from mensh_bots.expert.evaluator import FIELDS, chance_from, dot
 from mensh_server.arena.tuning.__main__ import TABLE_SIZES, main
 from mensh_server.arena.tuning.generation import untuned
-from mensh_server.arena.tuning.regression import TrainingSample, fit_chances
+from mensh_server.arena.tuning.regression import TrainingSample, fit_chances, fit_margins
 from mensh_server.arena.tuning.weights_file import source_of
 
 
-def tune(monkeypatch, out):
+def tune(monkeypatch, out, *more):
     flags = ["--generations", "1", "--rounds", "2", "--jobs", "1", "--out", str(out)]
-    monkeypatch.setattr(sys, "argv", ["tuning", *flags])
+    monkeypatch.setattr(sys, "argv", ["tuning", *flags, *more])
     return main()
 
 
@@ -27,6 +27,18 @@ def test_fitting_finds_the_weights_behind_the_chances(rivals):
         TrainingSample(table, chance_from([dot(truth, row) for row in table])) for table in tables
     ]
     assert fit_chances(samples, (0.5, 0.0)) == pytest.approx(truth, abs=0.02)
+
+
+def test_fitting_finds_the_weights_behind_the_margins():
+    truth, rows = (1.0, -0.5), list(product((-2.0, 0.0, 1.0), (-1.0, 3.0))) * 100
+    samples = [TrainingSample([row], dot(truth, row)) for row in rows]
+    assert fit_margins(samples, (0.0, 0.0)) == pytest.approx(truth, abs=0.02)
+
+
+def test_the_tables_that_are_not_named_are_kept(monkeypatch, tmp_path):
+    tune(monkeypatch, tmp_path / "weights.py", "--only", "duel_match")
+    tuned = runpy.run_path(str(tmp_path / "weights.py"))
+    assert [name for name in TABLE_SIZES if tuned[name] != getattr(shipped, name)] == ["DUEL_MATCH"]
 
 
 def test_one_command_writes_weights_and_a_seed_repeats_them(monkeypatch, tmp_path):
