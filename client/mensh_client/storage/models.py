@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from mensh_client.i18n.translator import Language
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.match import ScoreSheet
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.text import name_key
 from mensh_protocol.support.errors import Problem
 
-Language: TypeAlias = Literal["en", "uk"]
 Theme: TypeAlias = Literal["dark", "light"]
 
 
