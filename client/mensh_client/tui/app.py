@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec.structs import replace
 from textual import events
 from textual.binding import BindingType
-from textual.filter import LineFilter
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.worker import Worker, WorkerError
 
 from mensh_client.i18n.locales import load_translator
@@ -82,7 +82,8 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         return self._main
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = super().get_line_filters()
+        # Every colour of ours is given in full already, and converting them takes time.
+        filters = [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
         return [*filters, self._ascii_filter] if self.context.appearance.is_ascii else filters
 
     def on_mount(self) -> None:

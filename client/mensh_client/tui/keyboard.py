@@ -8,7 +8,7 @@ LONGEST_REPEAT_DELAY = 1.05
 """Windows lets a held key wait a whole second before it begins to repeat."""
 SLOWEST_REPEAT = 0.55
 QUICK_REPEAT = 0.15
-"""Nobody presses one key twice in less time than this."""
+"""Nobody presses one key again and again this quickly."""
 _REPEAT_JITTER = 0.04
 
 DIGITS = "1234567890"
@@ -60,7 +60,7 @@ class RepeatDetector:
 
     def press(self, key: str, now: float) -> None:
         gap = now - self._pressed_at if key == self._key and key not in ARROWS else inf
-        self.is_held = gap < QUICK_REPEAT
+        self.is_held = gap < QUICK_REPEAT and self._repeats > 0
         if self._repeats == 0:
             fits_rhythm = gap < LONGEST_REPEAT_DELAY
         else:

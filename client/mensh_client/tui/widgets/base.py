@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.color import TRANSPARENT
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -145,12 +146,14 @@ class CanvasWidget(ViewWidget[Data]):
         if changes := [_changed_part(y, old, new) for y, (old, new) in pairs if old != new]:
             self.refresh(*changes)
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Skips Textual's borders, padding and tints, which would take a third of a frame."""
         if self.canvas.area.size != self.size:
             self.canvas = self.paint()
-        runs = groupby(self.canvas.rows[y], key=itemgetter(1))
-        segments = [Segment("".join([text for text, _ in run]), _rich(s)) for s, run in runs]
-        return Strip(segments, self.canvas.area.width)
+        strips = [_strip(tuple(row)) for row in self.canvas.rows[crop.y : crop.bottom]]
+        for line_filter in self.app.get_line_filters():
+            strips = [strip.apply_filter(line_filter, TRANSPARENT) for strip in strips]
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         target = self.canvas.target_at(event.x, event.y)
@@ -187,6 +190,13 @@ def _changed_part(y: int, old: list[Cell], new: list[Cell]) -> Region:
     # One more on each side, so as not to cut a wide character in two.
     start, end = max(columns[0] - 1, 0), min(columns[-1] + 2, len(new))
     return Region(start, y, end - start, 1)
+
+
+@lru_cache(maxsize=256)
+def _strip(row: tuple[Cell, ...]) -> Strip:
+    runs = groupby(row, key=itemgetter(1))
+    segments = [Segment("".join([text for text, _ in run]), _rich(style)) for style, run in runs]
+    return Strip(segments, len(row))
 
 
 @lru_cache(maxsize=1024)
