@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 
+from tests.compat.release import unpack_release
 from tests.network.brokers import link_in
 from tests.network.namespaces import Lan
 from tests.processes import ROOT, in_mid_round, play_a_round, play_to_the_end, tool
@@ -82,7 +83,9 @@ def assert_both_come_back(active, other):
         client.send({"do": "say", "text": f"back {client.popen.pid}"})
     for client in (active, other):
         client.expect(f"back {client.popen.pid}")
-    assert time.monotonic() - since < BACK_WITHIN
+    took = time.monotonic() - since
+    print(f"both were back after {took:.1f} s")
+    assert took < BACK_WITHIN
     play_to_the_end(active, other)
 
 
@@ -92,6 +95,15 @@ def test_clients_with_no_address_find_the_server_and_play(here, there, broker):
         use_mosquitto(here)
     assert "mensh-client --broker 192.168.77.10\n" in here.server("--broker", "localhost").output
     play_a_round(here.client("Olena"), there.client("Taras"))
+
+
+def test_the_first_release_and_today_find_each_other(lab, here, there):
+    release = unpack_release(lab.folder / "release")
+    here.ip("address add fd77::1/64 dev eth0 nodad")
+    server = here.server("--name", "new")
+    there.client("Taras", build=release).kill(), server.kill()
+    here.server("--name", "old", folder="old", build=release)
+    there.client("Ivan")
 
 
 def test_a_mistyped_server_is_answered_with_those_that_there_are(lab, here, there):
