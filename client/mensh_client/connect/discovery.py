@@ -195,6 +195,14 @@ async def servers_at(broker: Broker, wanted: str | None) -> list[ServerInfo]:
     raise Problem(template, broker=broker)
 
 
+async def server_if_there(broker: Broker, server_id: str) -> ServerInfo | None:
+    """A quick look for one server on one broker."""
+    async with ServerSearch(server_id) as search:
+        search.ask(broker)
+        await search.until(lambda: search.problems or search.matches(), LAN_PATIENCE)
+        return next(iter(search.matches()), None)
+
+
 async def servers_near(
     guesses: Iterable[Broker], wanted: str | None, authority: Path | None = None
 ) -> list[ServerInfo]:

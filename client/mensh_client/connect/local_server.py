@@ -106,27 +106,15 @@ async def host_server(data_dir: Path, elsewhere: Broker | None = None) -> "Serve
 
     It uses the broker `elsewhere`, or else runs its own.
     """
-    from mensh_client.connect.discovery import ServerSearch, servers_at
+    from mensh_client.connect.discovery import servers_at
 
     if elsewhere:
         from mensh_protocol.transport.connection import check_broker
 
         # The child would stand in for a local broker that does not answer.
         await check_broker(elsewhere)
-    if last := last_hosted(data_dir):
-        is_same = elsewhere is not None and str(elsewhere) == last.broker
-        broker = elsewhere if elsewhere and is_same else Broker.parse(last.broker)
-        async with ServerSearch(last.server) as search:
-            search.ask(broker)
-            await search.until(lambda: search.problems or search.matches(), 1.5)
-            if running := search.matches():
-                if is_same or (elsewhere is None and broker.is_loopback):
-                    return running[0]
-                template = N_(
-                    "You are still hosting a game on {broker}; join it, or wait until it stops, "
-                    "ten minutes after its last player has left."
-                )
-                raise Problem(template, broker=broker)
+    if running := await _still_running(data_dir, elsewhere):
+        return running
     broker = elsewhere or Broker("localhost", await _free_port(data_dir))
     flags = [f"--broker={broker}", f"--data-dir={data_dir}", f"--idle-exit={HOST_IDLE_SECONDS}"]
     flags += [f"--broker-user={broker.user}"] if broker.user else []
@@ -185,6 +173,25 @@ async def start_detached(
         raise _not_started(_head_of(log))
     except OSError as error:
         raise _not_started(cause_of(error)) from None
+
+
+async def _still_running(data_dir: Path, elsewhere: Broker | None) -> "ServerInfo | None":
+    """The server last hosted from this folder. Raises Problem if it runs on another broker."""
+    from mensh_client.connect.discovery import server_if_there
+
+    if (last := last_hosted(data_dir)) is None:
+        return None
+    if elsewhere and (server := await server_if_there(elsewhere, last.server)):
+        return server
+    broker = Broker.parse(last.broker)
+    server = None if last.broker == str(elsewhere) else await server_if_there(broker, last.server)
+    if server and (elsewhere or not broker.is_loopback):
+        template = N_(
+            "You are still hosting a game on {broker}; join it, or wait until it stops, "
+            "ten minutes after its last player has left."
+        )
+        raise Problem(template, broker=server.guest_broker)
+    return server
 
 
 async def _free_port(data_dir: Path) -> int:

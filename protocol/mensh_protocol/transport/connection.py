@@ -97,10 +97,13 @@ class BrokerConnection:
         pause = RETRY_AFTER
         while True:
             if mqtt := self._mqtt:
+                calm_at = self._loop.time() + RETRY_AFTER
                 await self._wait_until_lost(mqtt)
                 self._disconnect()
                 self._nodes.sort(key=mqtt.broker.__eq__)
                 self._changed(False)
+                # A broker that drops us as soon as we are in must not be hammered.
+                await asyncio.sleep(calm_at - self._loop.time())
             try:
                 await self._connect()
             except Problem:

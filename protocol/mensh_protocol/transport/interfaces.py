@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import ifaddr
 
+from mensh_protocol.transport.broker import is_loopback
+
 PROBE_SECONDS = 0.5
 
 _VIRTUAL = re.compile(
@@ -66,12 +68,14 @@ async def is_listening(host: str, port: int) -> bool:
 
 
 async def is_port_taken(port: int, host: str | None = None) -> bool:
-    """Whether something listens on that port at `host`, or at any address of this computer.
+    """Whether something listens on that port at one address of this computer, or at any.
 
     Trying to bind is not enough: macOS and Windows let a listener on all addresses bind beside
     one on a single address, and then split the connections between the two.
     """
-    hosts = [host] if host else ["127.0.0.1", "::1", *lan_addresses()]
+    if host and is_loopback(host):
+        return await is_listening(host, port)
+    hosts = [own for own in ("127.0.0.1", "::1", *lan_addresses()) if host in (None, own)]
     return any(await asyncio.gather(*(is_listening(host, port) for host in hosts)))
 
 

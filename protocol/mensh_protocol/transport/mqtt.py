@@ -12,7 +12,6 @@ tests/protocol/transport/test_mqtt.py exercises each use. They are needed to:
 
 import asyncio
 import contextlib
-import errno
 import functools
 import logging
 import os
@@ -184,7 +183,7 @@ class MqttClient(aiomqtt.Client):
             sock = await _connect_tcp(broker.host, broker.port)
             handle = sock.dup()
         except OSError as error:
-            raise BrokerUnreachable(broker, cause_of(error)) from None
+            raise BrokerUnreachable(broker, _connect_failure(error)) from None
         if broker.scheme == "mqtt":
             sock = _SplittingSocket(sock, self._received)
         # The TLS and WebSocket handshakes run in a thread, which only a shutdown can interrupt.
@@ -248,15 +247,22 @@ async def _connect_tcp(host: str, port: int) -> socket.socket:
             sock.setblocking(False)
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             await asyncio.wait_for(loop.sock_connect(sock, address), TIMEOUT)
-        except BaseException as error:
+        except BaseException:
             sock.close()
-            if isinstance(error, OSError):
-                raise OSError(os.strerror(error.errno or errno.ETIMEDOUT)) from None
             raise
         return sock
 
     attempts = [functools.partial(attempt, family, address) for family, *_, address in found]
     return await first_success(attempts, NEXT_ADDRESS_AFTER, socket.socket.close)
+
+
+def _connect_failure(error: OSError) -> str:
+    """asyncio words every failure as "Connect call failed"."""
+    if isinstance(error, ConnectionRefusedError):
+        return "Connection refused"
+    if isinstance(error, TimeoutError):
+        return "timed out"
+    return os.strerror(error.errno) if error.errno and error.errno > 0 else cause_of(error)
 
 
 def _send_frame(send: Callable[[bytes], int], data: bytes) -> int:

@@ -8,10 +8,12 @@ import pytest
 
 from mensh_client.connect import discovery
 from mensh_protocol.transport.broker import Broker
+from mensh_protocol.transport.invite import Invite
 from mensh_protocol.transport.mqtt import MqttClient
 from mensh_protocol.wire import codec, topics
 from mensh_protocol.wire.crypto import Identity
 from mensh_protocol.wire.messages import Advert
+from tests.network.brokers import link_in
 from tests.network.waiting import until
 
 
@@ -69,3 +71,12 @@ async def test_a_search_stops_asking(lab, monkeypatch, wanted, questions):
         await until(lambda: turns.qsize() < 10 and traffic["questions"] >= questions)
         await discovery.check_broker(broker)
     assert traffic == {"questions": questions, "adverts": 50 * questions}
+
+
+async def test_a_real_server_is_found_by_id_without_a_question_to_all(lab, monkeypatch):
+    monkeypatch.setattr(discovery, "ASK_AGAIN_AFTER", (60,))
+    async with crowded_broker(lab, 49) as (broker, _, traffic):
+        wanted = Invite.parse(link_in(lab.server())).server
+        assert (await discovery.server_by_id(wanted, [broker])).name == "server"
+        await until(lambda: traffic)
+    assert traffic == {"questions": 1}
