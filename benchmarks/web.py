@@ -31,6 +31,8 @@ THINKING = (0.5, 1.5)
 SECONDS = 25
 RACES = 100
 PHONES = 5
+BETWEEN_RACES = 0.5
+"""Or the next tap on the same card could be taken for the second half of a double one."""
 TIMER_SLACK = 0.015
 """A race in which the page's scripted finger came down later than this is not counted."""
 
@@ -46,7 +48,6 @@ window.WebSocket = class extends WebSocket {
     // Added late, so that it follows the page's own handler and shares the frame that it asks for.
     queueMicrotask(() => this.addEventListener("message", ({data}) => {
       const {view, body} = JSON.parse(data), {touchedAt, onDiscard} = probe;
-      probe.seq = view?.seq || probe.seq;
       if (view?.seq && touchedAt) {
         probe.touchedAt = null;
         afterPaint(() => probe.delays.push((performance.now() - touchedAt) / 1000));
@@ -181,14 +182,18 @@ async def _move(terminal, page, seat, move):
     """Has the terminal (seat 0) or the page make a move, and waits for the table to change."""
     seq = terminal.view.table.seq
     if seat == 0:
+        answers = terminal.answers
         terminal.connection.play(move)
-    else:
-        intent = {"type": "act", "id": to_builtins(move)["do"]}
-        if isinstance(move, mv.Give):
-            intent = {"type": "aim", "verb": "give", "cards": [[seat, move.slot]]}
-        await page.wait_for_function("(seq) => probe.seq >= seq", arg=seq, polling=10)
+        return await terminal.until(lambda: terminal.answers > answers)
+    intent = {"type": "act", "id": to_builtins(move)["do"]}
+    if isinstance(move, mv.Give):
+        intent = {"type": "aim", "verb": "give", "cards": [[seat, move.slot]]}
+    # The page's guest ignores an action that it does not offer yet.
+    while terminal.view.table.seq == seq:
         await page.evaluate("(intent) => probe.socket.send(JSON.stringify(intent))", intent)
-    await terminal.until(lambda: terminal.view.table.seq > seq)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(terminal.until(lambda: terminal.view.table.seq > seq), 0.2)
+    return None
 
 
 async def _race(terminal, page, edge, winners, count):
@@ -212,6 +217,7 @@ async def _race(terminal, page, edge, winners, count):
             )
             if await page.evaluate("probe.lateness") < TIMER_SLACK:
                 winners += [first.seat for first in round.snapped[judged : judged + 1]]
+            await asyncio.sleep(BETWEEN_RACES)
         else:
             await _move(terminal, page, seat, mv.Discard())
 

@@ -27,6 +27,7 @@ SILENCE_SECONDS = 7.0
 AWAY_AFTER_SECONDS = 2.0
 """Long enough for a reload, which the table then does not notice."""
 FORGET_AFTER_SECONDS = 30 * 60.0
+ANSWER_SECONDS = 0.025
 MAX_MESSAGES_PER_HEARTBEAT = 400
 
 _CLOSED = N_("The game is closed in this window.")
@@ -70,6 +71,12 @@ class PageSocket:
     async def _send_view(self) -> None:
         self._is_stale = False
         old, view = self._shown, self._runtime.view()
+        if view.is_waiting and old and not old.is_waiting:
+            # A near server answers at once, and the page then paints one frame and not two.
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._has_work.wait(), ANSWER_SECONDS)
+            if self._is_stale:
+                self._is_stale, view = False, self._runtime.view()
         self._shown = view
         now, labels = self._runtime.clock(), labels_in(view.language)
         if update := messages.view_update(old, view, now, labels):
