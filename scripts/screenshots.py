@@ -36,9 +36,9 @@ async def table_picture(folder, language):
 async def recording(folder, language):
     """Returns a short match, from the deal to the podium."""
     hands = "4 9 1 0", "4 7 ■ 6", "2 8 5 3", "6 3 ▲ 9"
-    table = FakeTable(NAMES[language], shuffler=stacked(*hands, deck="2 1 5 3 1 4"), pace=1)
+    table = FakeTable(NAMES[language], shuffler=stacked(*hands, deck="2 1 5 3 5 4 3 2"), pace=1)
     frames = []
-    async with playing(table, folder, (88, 26), language, still=False) as me:
+    async with playing(table, folder, (88, 27), language, still=False) as me:
 
         async def film(seconds, *keys):
             await me.press(*keys, gap=0)
@@ -67,14 +67,16 @@ async def recording(folder, language):
         await film(1.8, "1")
         await turn(2, discard, 1.2)
         await turn(3, discard, 1.2)
+        await film(1.2)
         await film(1.0, "k")
         await film(1.0, "y")
         for seat in (1, 2, 3):
             await turn(seat, discard, 0.6)
-        await film(1.0)
-        await me.wait(3)
-        await film(5.5)
+            await me.wait(2)
+        await me.wait(1.5)
+        await film(7)
         await film(5.5, "f")
+        assert me.app.view.body.name == "finale", me.text
     return moving_svg_of(frames)
 
 

@@ -83,7 +83,7 @@ SHORTCUTS = (
     _anytime(
         "onward",
         "n",
-        N_("the next tip, chapter or level"),
+        N_("no; the next tip, chapter or level"),
         *("next_remark", "next_chapter", "next_level"),
     ),
     _between_rounds("my_move", "d", N_("review: my next move"), "my_move"),

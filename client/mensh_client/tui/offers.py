@@ -57,6 +57,8 @@ class Offers:
             return None
         if shortcut is PLAY and view.dialog:
             return None
+        if shortcut.name == "onward" and {"confirm", "cancel"} <= self.actions.keys():
+            return "cancel"  # Whoever is asked to press y will try n.
         if action := next((action for action in shortcut.actions if action in self.actions), None):
             return action
         if shortcut is PLAY:
@@ -74,8 +76,8 @@ class Offers:
         return digit or self._shortcut_label(action)
 
     def _shortcut_label(self, action: str) -> str:
-        if action == "cancel" and self._view.dialog:
-            return "n"
+        if action == "cancel" and self._view.dialog and "confirm" in self.actions:
+            return key_label(self._context.keymap.keys["onward"][0], self._context.tr)
         if action == "cards" and "lobby" in self.actions:
             action = "cancel"  # The lobby has the key that they share, and Esc leads there too.
         for shortcut in filter(None, [BY_ACTION.get(action), PLAY]):

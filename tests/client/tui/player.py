@@ -41,7 +41,7 @@ class Player:
         """Waits until no message is left anywhere, which is surer than waiting for an idle CPU."""
         async with asyncio.timeout(PATIENCE):
             calm = 0
-            while calm < 20 and self.app.is_running and self.app.return_code is None:
+            while calm < 12 and self.app.is_running and self.app.return_code is None:
                 is_settled = self.app.is_settled()
                 calm = calm + 1 if is_settled else 0
                 await asyncio.sleep(0 if is_settled else 0.001)

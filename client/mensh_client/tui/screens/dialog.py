@@ -41,7 +41,6 @@ class DialogScreen(ModalScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         *SHORTCUT_BINDINGS,
-        Binding("n", "cancel"),
         Binding("enter,space", "close_notice"),
     ]
 
@@ -96,10 +95,6 @@ class DialogScreen(ModalScreen[None]):
 
     def answer(self, intent: Intent) -> None:
         self.post_message(Requested(intent))
-
-    def action_cancel(self) -> None:
-        if any(entry.id == "cancel" for entry in entries_of(self.dialog.blocks)):
-            self.answer(Act("cancel"))
 
     def action_close_notice(self) -> None:
         if not entries_of(self.dialog.blocks):

@@ -24,6 +24,7 @@ from mensh_client.tui.widgets.qr_code import QrCodeWidget
 
 _ROOM_FOR_ALL = 112
 """From this width on, the seats, the options and the QR code stand side by side."""
+_ROOM_FOR_DETAILS = 30
 _ROOM_FOR_HINTS = 36
 
 
@@ -50,9 +51,8 @@ class LobbyWidget(BodyWidget):
     def __init__(self, lobby: LobbyView) -> None:
         super().__init__()
         self._seats = SeatList(((), ()))
-        self.options = ChoiceList(Choices(lobby.options))
-        self.options.shows_details = False
-        self._options_box = VerticalScroll(self.options, id="options", can_focus=False)
+        self._options = ChoiceList(Choices(lobby.options))
+        self._options_box = VerticalScroll(self._options, id="options", can_focus=False)
         self._game_log = LogWidget(())
         self._hints = HintList(lobby.hints)
         self._code = QrCodeWidget(QrCode("", ""))
@@ -77,9 +77,10 @@ class LobbyWidget(BodyWidget):
         is_stacked = has_code and width < _ROOM_FOR_ALL
         self.set_class(is_stacked, "stacked")
         self._hints.display = height >= _ROOM_FOR_HINTS and width >= _ROOM_FOR_ALL
-        free_seats = lobby.free_seats * (not is_stacked or height >= 30)
+        free_seats = lobby.free_seats * (not is_stacked or height >= _ROOM_FOR_DETAILS)
         self._seats.show((lobby.seats, (lobby.free_seat_label,) * free_seats))
-        self.options.show(Choices(lobby.options))
+        self._options.shows_details = not is_stacked and height >= _ROOM_FOR_DETAILS
+        self._options.show(Choices(lobby.options))
         self._hints.show(lobby.hints)
         self._game_log.show(view.log)
         set_title(self._seats, lobby.seats_title, is_framed=not is_stacked)

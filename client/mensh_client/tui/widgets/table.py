@@ -106,10 +106,7 @@ class TableWidget(BodyWidget):
         self._hint_list.show(table.hints)
         self._chart.show(table.timeline)
 
-        lesson_rows = min(self._lesson_rows(layout.log.width), layout.log.height)
-        if layout.log.height - lesson_rows < _FEWEST_LOG_ROWS and lesson_rows:
-            lesson_rows = layout.log.height
-        lesson, log_area = layout.log.split_horizontal(lesson_rows)
+        lesson, log_area = self._lesson_and_log(layout)
         timeline, chart_rows = table.timeline, self._chart_rows()
         chart = Region(1, layout.felt.bottom, self._body_size().width - 2, chart_rows)
         self.set_class(layout.felt.overlaps(layout.log), "log-on-felt")
@@ -118,6 +115,19 @@ class TableWidget(BodyWidget):
         self._place(self._game_log, log_area, tr("Log") if log_area.height > 8 else "")
         self._place(self._hints, layout.hints, tr("Hint card"))
         self._place(self._chart, chart, timeline.summary if timeline else "")
+
+    def _lesson_and_log(self, layout: TableLayout) -> tuple[Region, Region]:
+        """Returns their regions. The lesson takes all that it needs, and the log what is left."""
+        area, rows = layout.log, self._lesson_rows(layout.log.width)
+        if rows <= area.height - _FEWEST_LOG_ROWS or not rows:
+            return area.split_horizontal(rows)
+        if rows > area.height and layout.felt.overlaps(area):
+            beside_piles = layout.remarks.grow((1, 0, area.height, 0))
+            fits_beside = self._lesson_rows(beside_piles.width) <= beside_piles.height
+            if fits_beside and not self._table.remarks:
+                return beside_piles, Region()
+            area = area.grow((min(rows - area.height, layout.centre.height), 0, 0, 0))
+        return area, Region()
 
     def _body_size(self) -> Size:
         width, height = map(max, self.app.size, SMALLEST_WINDOW)
