@@ -203,6 +203,9 @@ class FakeConnector:
             raise self.servers
         return self.servers
 
+    async def refresh(self, server):
+        return server
+
     async def watch(self):
         while True:
             yield await self.lists.get()

@@ -121,12 +121,8 @@ class JoinFlow:
         )
 
     def another_table(self, server: ServerInfo) -> None:
-        ctx = self._ctx
-
-        async def refreshed() -> ServerInfo:
-            return next((s for s in await ctx.connector.find() if s.id == server.id), server)
-
-        self._wait(lambda tr: tr("Looking for a game…"), refreshed, self._ask_table)
+        work = partial(self._ctx.connector.refresh, server)
+        self._wait(lambda tr: tr("Looking for a game…"), work, self._ask_table)
 
     def stand_up(
         self, table: "TableScreen", disconnect: Disconnect, then: Callable[[], object]
@@ -148,10 +144,14 @@ class JoinFlow:
         table.stop_listening()
         ctx.services.start(end(), must_finish=True)
 
-    def lose_table(self, problem: Problem) -> None:
-        """Typed input may be a script's, which has to learn of the loss from the exit status."""
+    def lose_table(self, server: ServerInfo | None, table: str, problem: Problem) -> None:
+        """Goes home with the reason. A spectator at a newly locked table may give its password."""
         ctx = self._ctx
         ctx.return_to(ctx.screens[0])
+        if server and getattr(problem, "why", None) == "password":
+            self._ask_password(server, table, was_tried=False)
+            return
+        # Typed input may be a script's, which has to learn of the loss from the exit status.
         self._is_arriving = ctx.front_end.input == "typed"
         self._fail(problem)
 

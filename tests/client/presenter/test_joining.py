@@ -114,6 +114,13 @@ async def test_leaving_is_confirmed_and_leads_home(start):
     assert table.has_left and is_home(me)
 
 
+async def test_another_table_can_be_opened_on_the_same_server(start):
+    me = await start(table := FakeTable())
+    me.connector.table = FakeTable()
+    await (await me.send("tables", "confirm", "new:table")).type("porch")
+    assert table.has_left and me.connector.calls[-1][:3] == ("join", "home", "porch")
+
+
 async def test_quitting_keeps_the_seat(start):
     me = await (await start()).send("menu", "quit")
     await me.running
@@ -124,6 +131,14 @@ async def test_a_lost_place_leads_home_with_the_reason_even_from_under_a_page(st
     me = await (await start()).send("rules")
     me.table.tell(refusals("removed")[0])
     assert is_home(await me.settle()) and "The host removed you from the table." in me.text
+
+
+async def test_a_spectator_who_is_locked_out_is_asked_for_the_password(start):
+    me = await start(table := FakeTable(me=5), watch=True)
+    me.connector.table = FakeTable(me=5)
+    table.tell(refusals("password")[0])
+    await me.type("borsch")
+    assert me.connector.calls[-1] == ("join", "home", "kitchen", "borsch", "Olena")
 
 
 async def test_our_own_bug_is_raised_and_not_blamed_on_anyone(start):

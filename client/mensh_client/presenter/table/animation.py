@@ -53,9 +53,8 @@ class Animation:
         self._confetti = Span(0.0, 0.0)
 
     def moments(self) -> list[float]:
-        """Returns the moments at which the view changes. A front end draws the frames between."""
-        landed = max((flight.span.end for flight in self._flights), default=0.0)
-        return [landed, *self.turns_at.values(), self._confetti.start, self._confetti.end]
+        """Returns the moments at which the view changes. A front end times the flights."""
+        return [*self.turns_at.values(), self._confetti.start, self._confetti.end]
 
     def _fly(self, route: _Route, start: float, seconds: float) -> None:
         self._flights.append(Flight(next(self._ids), *route, Span(start, start + seconds)))

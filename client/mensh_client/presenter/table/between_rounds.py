@@ -43,6 +43,8 @@ class BetweenRounds:
 
     def actions(self) -> list[BoundAction]:
         tr, model, room = self._ctx.tr, self._model, self._model.room
+        if not model.table.between_rounds:
+            return []
         if model.may(mv.Start()):
             label = tr("next round") if model.round else tr("deal")
             label = tr("rematch") if room.match_is_over else label

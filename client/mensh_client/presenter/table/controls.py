@@ -10,7 +10,7 @@ from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.audit import move_behind
 from mensh_protocol.game.cards import Card
-from mensh_protocol.game.legal import cards_of, judge, owed_moves, snaps
+from mensh_protocol.game.legal import cards_of, judge, may_snap, owed_moves, snaps
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.table import PublicTable
 
@@ -70,7 +70,8 @@ class Controls:
 
     @property
     def can_snap(self) -> bool:
-        return bool(self._snaps())
+        is_pending = any(isinstance(move, mv.Snap) for move in self._unanswered)
+        return self.seat is not None and not is_pending and may_snap(self.table, self.seat)
 
     @property
     def is_half_made(self) -> bool:
@@ -243,7 +244,7 @@ class Controls:
         return bool(self.targets()) and self.cursor in (None, *self.targets())
 
     def _snaps(self) -> dict[Card, mv.Move | None]:
-        if self.seat is None or any(isinstance(move, mv.Snap) for move in self._unanswered):
+        if self.seat is None or not self.can_snap:
             return {}
         return {snap.card: snap for snap in snaps(self.table, self.seat)}
 

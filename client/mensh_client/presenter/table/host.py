@@ -29,13 +29,16 @@ class HostControls:
 
     def actions(self) -> list[BoundAction]:
         """Returns what the host may do now, the most usual first. For a guest it is nothing."""
-        tr, may = self._ctx.tr, self._model.may
+        if not self._model.is_host:
+            return []
+        tr, may, room = self._ctx.tr, self._model.may, self._model.room
+        may_remove = any(may(mv.Remove(seat)) for seat in range(len(room.seats)))
         is_shared = self._invitations.server is not None
         questions: list[tuple[ActionName, str, Callable[[], Question], bool]] = [
             ("add_bot", tr("add a bot"), self._bot_question, may(mv.AddBot("regular"))),
             ("preset", tr("presets"), self.options.preset_question, self.options.may_edit),
             ("handicap", tr("handicaps"), self._handicaps_question, may(mv.SetHandicap(0))),
-            ("remove", tr("remove"), self._removal_question, bool(self._removals())),
+            ("remove", tr("remove"), self._removal_question, may_remove or bool(room.spectators)),
             (
                 "password",
                 tr("password"),
@@ -54,6 +57,8 @@ class HostControls:
 
     def pause_actions(self) -> list[BoundAction]:
         tr, model = self._ctx.tr, self._model
+        if not model.is_host:
+            return []
         if model.may(mv.Resume()):
             return [bind("resume", tr("go on"), partial(model.play, mv.Resume()))]
         return [bind("pause", tr("pause"), partial(model.play, mv.Pause()))] * model.may(mv.Pause())

@@ -93,7 +93,12 @@ class TableModel:
 
     @property
     def seat(self) -> int | None:
-        return self.room.seat_of(self.connection.player)
+        """None for a spectator."""
+        return self.controls.seat
+
+    @property
+    def is_host(self) -> bool:
+        return self.seat is not None and self.seat == self.room.host
 
     @property
     def is_online(self) -> bool:
@@ -118,8 +123,7 @@ class TableModel:
 
     @property
     def is_alone_with_bots(self) -> bool:
-        people = [seat.id for seat in self.room.seats if seat.bot is None]
-        return people == [self.connection.player]
+        return self.seat is not None and sum(seat.bot is None for seat in self.room.seats) == 1
 
     def may(self, move: mv.Move) -> bool:
         """Returns whether the move is legal for me, and the server knows it."""
@@ -206,7 +210,7 @@ class TableModel:
         if not (isinstance(event, ev.Paused) and self._quiet_pauses):
             message = self.log.record(event, self.table, me, is_past)
         self.known.observe(happened)
-        self.controls.seat = self.seat
+        self.controls.seat = self.room.seat_of(self.connection.player)
         self.controls.observe(event, now)
         self._turn_may_be_mine |= isinstance(event, ev.Dealt | ev.Turn)
         if isinstance(event, ev.Dealt):

@@ -132,12 +132,12 @@ class RoundPrompts:
             return (notice,)
         if model.room.paused:
             return (Line(tr("The game is paused."), "strong"),)
-        if drawn and (power := power_line(tr, round.rules, drawn)):
+        if drawn and (power := power_line(tr, round.rules.powers, drawn)):
             return Line(tr("If you discard it:"), "faint"), Line(power)
         if round.power and round.top and round.active is not None:
             whose = tr("Your power:") if round.active == model.seat else tr("{name} has the power:")
             whose = whose.format(name=round.names[round.active])
-            return Line(whose, "faint"), Line(power_line(tr, round.rules, round.top) or "")
+            return Line(whose, "faint"), Line(power_line(tr, round.rules.powers, round.top) or "")
         if round.knocker is not None and not round.result:
             return (Line(tr("Last turns: {name} has knocked.", name=round.names[round.knocker])),)
         return ()

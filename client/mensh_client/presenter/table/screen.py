@@ -126,7 +126,7 @@ class TableScreen(CardScreen):
                 self.between_rounds.continue_match_if_asked()
 
     def lose(self, problem: Problem) -> None:
-        self.ctx.join_flow.lose_table(problem)
+        self.ctx.join_flow.lose_table(self.invitations.server, self.model.arrival.table, problem)
 
     def update(self, is_covered: bool) -> None:
         super().update(is_covered)

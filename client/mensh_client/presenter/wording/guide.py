@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from mensh_client.i18n.translator import Translator
@@ -13,17 +14,28 @@ from mensh_client.presenter.wording.terms import (
     points,
     power_line,
 )
-from mensh_protocol.game.cards import FACES, Face
+from mensh_protocol.game.cards import FACES, DeckEntry, Face
 from mensh_protocol.game.options import Options
+from mensh_protocol.game.powers import Step
 from mensh_protocol.game.rules import Rules
 
 
 def hint_card(tr: Translator, options: Options) -> HintCard:
     """Returns the faces in this table's deck, grouped by what they do and are worth."""
-    rules, deck = Rules.of(options), options.deck
+    rules = Rules.of(options)
+    return _hint_card(tr, tuple(rules.deck.items()), tuple(rules.powers.items()))
+
+
+@lru_cache(maxsize=32)
+def _hint_card(
+    tr: Translator,
+    deck_entries: tuple[tuple[Face, DeckEntry], ...],
+    face_powers: tuple[tuple[Face, tuple[Step, ...]], ...],
+) -> HintCard:
+    deck, powers = dict(deck_entries), dict(face_powers)
 
     def text_of(face: Face) -> str:
-        power, worth = power_line(tr, rules, face) or tr("No power."), deck[face].points
+        power, worth = power_line(tr, powers, face) or tr("No power."), deck[face].points
         return power if str(worth) == face else f"{points(tr, worth)}. {power}"
 
     hints = []

@@ -1,11 +1,12 @@
 """The names of things: faces, cards, levels, powers and marks, and numbers as people write them."""
 
+from collections.abc import Mapping
+
 from mensh_client.i18n.translator import Translator
 from mensh_client.presenter.view import MarkKind
 from mensh_protocol.game.cards import Card, Face
 from mensh_protocol.game.powers import Step
 from mensh_protocol.game.room import Level, Presence, Room
-from mensh_protocol.game.rules import Rules
 from mensh_protocol.support.errors import N_
 
 MARK_SIGNS: dict[MarkKind, str] = {
@@ -91,8 +92,8 @@ def presence_name(tr: Translator, presence: Presence) -> str:
     return tr(_PRESENCES[presence])
 
 
-def power_line(tr: Translator, rules: Rules, face: Face) -> str | None:
-    steps = rules.powers.get(face)
+def power_line(tr: Translator, powers: Mapping[Face, tuple[Step, ...]], face: Face) -> str | None:
+    steps = powers.get(face)
     return tr(_POWER_LINES[steps]) if steps else None
 
 
