@@ -15,6 +15,7 @@ from mensh_protocol.game.cards import Card, Face
 def sentence(*parts: str) -> str:
     """Returns the parts that are not empty as one sentence, so that a screen reader pauses."""
     text = ", ".join(filter(None, parts))
+    text = text[:1].upper() + text[1:]
     return text if not text or text.endswith(tuple(".!?:…")) else f"{text}."
 
 

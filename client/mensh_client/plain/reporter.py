@@ -24,20 +24,26 @@ class Reporter:
         """The lines that describe the screen. Each is printed when it first appears."""
         self._dialog: tuple[int, list[str]] | None = None
         self._prompt: list[str] = []
-        self._move_was_asked = False
+        self._move_was_asked = self._has_logged_play = False
 
     def observe(self, tr: Translator, view: View, now: float) -> None:
         """Collects the news, which a later view may no longer hold."""
-        news = [line.text for line in view.log if line.id > self._last_log_id and not line.is_past]
+        logged = [line for line in view.log if line.id > self._last_log_id and not line.is_past]
+        news = [line.text for line in logged]
+        self._has_logged_play |= any(line.tone != "chat" for line in logged)
         self._last_log_id = max([self._last_log_id, *(line.id for line in view.log[-1:])])
         if view.alert and view.alert.id > self._last_alert_id:
             self._last_alert_id = view.alert.id
             news.append(view.alert.text)
+        if _is_loading(view) and self._was_at_table:
+            self._screen = None
         if _is_loading(view):
             self._was_at_table, self.table_news = False, TableNews()
         elif self._was_at_table and (table := _live_table(view)):
             news = self.table_news.follow(tr, view, table, news, now)
-            if self._move_was_asked and not describe.what_to_type(tr, view):
+            if self._move_was_asked and not (
+                describe.what_to_type(tr, view) or describe.extra_choices(view)
+            ):
                 # The next request may have the same words, and is a new one all the same.
                 self._prompt, self._move_was_asked = [], False
         self._news += news
@@ -53,7 +59,7 @@ class Reporter:
             return lines
         if view.dialog:
             return lines + self._dialog_lines(tr, view.dialog) + self._move_behind_dialog(tr, view)
-        screen, has_news = _screen_of(view), bool(lines)
+        screen = _screen_of(view)
         if has_moved := screen != self._screen:
             lines += self._opening(tr, view)
         if has_moved or self._dialog:
@@ -63,7 +69,8 @@ class Reporter:
         self._screen, self._was_at_table = screen, _is_at_table(view)
         before, prompt = self._prompt, self.prompt(tr, view)
         # The log tells what the others are doing, so a prompt that only says so is left out.
-        is_needless = has_news and not has_moved and not self._move_was_asked
+        is_needless = self._has_logged_play and not has_moved and not self._move_was_asked
+        self._has_logged_play = False
         return lines if prompt == before or is_needless else lines + prompt
 
     def prompt(self, tr: Translator, view: View) -> list[str]:

@@ -62,7 +62,7 @@ class TableNews:
         remarks = [*table.remarks * table.is_decided, *filter(None, [table.badge])]
         logged = {line.text for line in view.log if remarks and not line.is_past}
         texts = (describe.without_signs(tr, r.text) for r in remarks if r.text not in logged)
-        notes = [describe.sentence(text[:1].upper() + text[1:]) for text in texts]
+        notes = list(map(describe.sentence, texts))
         before, self._notes = self._notes, notes + describe.lesson_lines(table)
         return [note for note in self._notes if note not in before]
 

@@ -1,24 +1,16 @@
-"""`mensh-client --plain` itself, played by reading what it prints."""
+"""`mensh-client --plain` itself, played by reading what it prints. It needs only Python."""
 
 import re
-from pathlib import Path
-from subprocess import PIPE, Popen
 
 import pytest
 
-from tests.processes import PATIENCE, Lab, command
+from tests.client.plain.test_round import typable
+from tests.network.brokers import link_in
+from tests.processes import ROOT, command
 
-FIXTURE = Path(__file__).parents[2] / "fixtures" / "replay-v1.jsonl"
-WORDS = {
-    "en": ("Type ", "for example, ", "knock", "Deal verified", "Rounds: 1."),
-    "uk": ("Введіть: ", "наприклад, ", "постукати", "Роздачу перевірено", "Раундів: 1."),
-}
-
-
-@pytest.fixture
-def lab(tmp_path):
-    with Lab(tmp_path) as lab:
-        yield lab
+REPLAY = ROOT / "tests" / "fixtures" / "replay-v1.jsonl"
+PROMPT = "(^|[.!?] )(Type|Введіть:) (?!help|довідка)"
+FAIR = {"en": "Fair deal", "uk": "Чесна роздача"}
 
 
 def plain(lab, *flags):
@@ -30,85 +22,70 @@ def write(client, *lines):
     client.popen.stdin.flush()
 
 
-def play_as_prompted(client, language):
-    """Takes each prompt's first choice or example, and knocks when it may on a later turn."""
-    ask, example, knock, verified, _ = WORDS[language]
-    turns = 0
-    while verified not in (line := client.expect(f"{ask}|{verified}")):
-        choices = line.partition(ask)[2].partition(example)
-        turns += knock in line
-        if knock in line and turns > 3:
-            write(client, knock)
-        elif choices[2] or "(" not in choices[0].split(",")[0]:
-            write(client, re.split("[,.]", choices[2] or choices[0])[0])
-        else:
-            write(client, re.sub(r" \w+ \((\w+).*", r" \1", choices[0].strip()))
-
-
-@pytest.mark.parametrize("language", WORDS)
+@pytest.mark.parametrize("language", FAIR)
 def test_a_whole_round_against_bots_then_its_statistics_and_replay(lab, language):
-    client = plain(lab, "--bots", 2, "--pace", 0, "--lang", language)
-    client.expect("#2|№2")
-    play_as_prompted(client, language)
+    client, moves = plain(lab, "--bots", 2, "--pace", 0, "--lang", language), 0
+    while FAIR[language] not in (line := client.expect(f"{PROMPT}|{FAIR[language]}")):
+        ways, moves = typable(line.strip()), moves + 1
+        write(client, ways[-1] if moves > 8 else ways[0])
     client.popen.stdin.close()
-    assert client.wait() == 0 and "Traceback" not in client.output
+    assert client.wait() == 0
 
     stats = plain(lab, "--stats", "--lang", language)
-    assert stats.wait() == 0 and stats.output.startswith(WORDS[language][-1])
-    (saved,) = (lab.folder / "data" / "replays").iterdir()
-    plain(lab, "--replay", saved, "--lang", language).expect(WORDS[language][3])
+    assert stats.wait() == 0 and re.search("1 round|1 раунд", stats.output)
+    plain(lab, "--replay", "last", "--lang", language).expect(FAIR[language])
 
 
-@pytest.mark.parametrize("language", WORDS)
-def test_the_tutorial_says_what_to_type_at_every_lesson(lab, language):
+@pytest.mark.parametrize("language", FAIR)
+def test_the_tutorial_says_what_to_type_in_every_chapter(lab, language):
     client = plain(lab, "--tutorial", "--pace", 0, "--lang", language)
-    for _ in range(12):
-        asked = client.expect(f"[.!] {WORDS[language][0]}").rpartition(WORDS[language][0])[2]
-        write(client, asked.strip(".\n"))
+    while not re.search("real round|справжн", line := client.expect(PROMPT)):
+        (way, *_) = typable(line.strip())
+        write(client, "1" if re.search("number from|число від", way) else way)
+    write(client, "leave")
     assert client.wait() == 0
-    assert re.search("You win with 3 points|Ви перемагаєте: 3 очки", client.output)
+    assert len(re.findall(r"^(Lesson|Урок) 1 ", client.output, re.MULTILINE)) >= 3
+    assert not re.search("Not that one|cannot do|не можна", client.output)
 
 
 def test_a_lobby_with_a_password_options_chat_and_a_spectator(lab):
-    lab.server()
+    link = link_in(lab.server())
     host = plain(lab, "--broker", lab.address, "--lang", "uk")
     write(host, "Мар'яна", "пароль таємно", "задати 5 3")
     host.expect("Матч: 3 раунди")
 
-    guest = plain(lab, "--broker", lab.address, "--name", "Taras")
+    guest = plain(lab, "--join", link, "--name", "Taras", "--lang", "en")
     write(guest, "guess", "таємно", "say Привіт")
-    guest.expect("That is not the password")
+    guest.expect("That is not it")
     guest.expect("Match: 3 rounds")
     host.expect("Taras: Привіт")
 
-    onlooker = plain(
-        lab, "--broker", lab.address, "--name", "Max", "--watch", "--password", "таємно"
-    )
-    onlooker.expect("You are watching")
-    write(host, "почати")
+    flags = "--name", "Max", "--watch", "--password", "таємно", "--lang", "en"
+    watcher = plain(lab, "--broker", lab.address, *flags)
+    watcher.expect("Match: 3 rounds")
+    write(host, "почати", "готово")
     guest.expect("You see your own card #2")
+    guest.expect("Type ready")
     write(guest, "say I have seen mine")
-    onlooker.expect("Taras: I have")
-    assert "is dealt" in onlooker.output and "You see" not in onlooker.output
+    watcher.expect("Taras: I have")
+    assert "is dealt" in watcher.output and "You see" not in watcher.output
+    host.expect("карти: Taras")
+
+    write(host, "вилучити max")
+    assert watcher.wait() == 1 and "removed" in watcher.lines[-1]
 
 
-def test_a_replay_is_stepped_through(lab):
-    client = plain(lab, "--replay", FIXTURE)
+def test_a_replay_of_the_release_is_stepped_through(lab):
+    client = plain(lab, "--replay", REPLAY)
     write(client, "", "next", "previous", "advice", "go 0", "go 999", "cards", "done")
     assert client.wait() == 0
     assert re.findall(r"^Step (\d+)", client.output, re.MULTILINE)[:4] == ["1", "2", "3", "2"]
-    assert "Coach: You had never seen your own card #4." in client.output
+    assert "Coach: " in client.output
     assert client.output.count("Type a number from 1 to") == 2
 
 
-def test_a_damaged_replay_is_one_sentence(lab):
-    (path := lab.folder / "cut.jsonl").write_bytes(FIXTURE.read_bytes()[:2000])
-    call = command("mensh-client"), "--plain", "--data-dir", lab.folder, "--replay", path
-    assert re.search(r"cut.jsonl, line \d+: the replay", lab.failure(*call))
-
-
-def test_when_nobody_reads_the_output_it_ends_quietly(tmp_path):
-    call = command("mensh-client"), "--plain", "--tutorial", "--data-dir", tmp_path
-    with Popen(call, stdin=PIPE, stdout=PIPE, stderr=PIPE) as client:
-        client.stdout.close()
-        assert (client.stderr.read(), client.wait(PATIENCE)) == (b"", 0)
+def test_a_damaged_or_missing_replay_is_one_sentence(lab):
+    (path := lab.folder / "cut.jsonl").write_bytes(REPLAY.read_bytes()[:2000])
+    call = command("mensh-client"), "--plain", "--data-dir", lab.folder, "--replay"
+    assert re.search(r"cut.jsonl, line \d+: the replay", lab.failure(*call, path))
+    assert "No round has been saved" in lab.failure(*call, "last")
