@@ -67,7 +67,13 @@ async def until_each_has_moved(players, moves):
 
 def test_every_table_resumes_when_the_node_in_use_is_killed(lab):
     address, nodes = nats(lab, nodes=3)
-    server = lab.server(address=address)
+    # The worst node to lose is the leader: the others admit nobody until they have elected one.
+    ranked = sorted(
+        zip(address.split(","), nodes, strict=True),
+        key=lambda pair: "Self is new JetStream cluster metadata leader" not in pair[1].output,
+    )
+    in_use = ranked[0][1]
+    server = lab.server(address=",".join(address for address, _ in ranked))
 
     async def play_through_the_failure():
         tables = [
@@ -77,7 +83,7 @@ def test_every_table_resumes_when_the_node_in_use_is_killed(lab):
         players = [player for table in tables for player in table]
         games = [asyncio.create_task(player.play()) for player in players]
         await until_each_has_moved(players, 4)
-        nodes[0].kill()
+        in_use.kill()
         killed_at = time.monotonic()
         await until_each_has_moved(players, 2)
         took = time.monotonic() - killed_at
