@@ -265,8 +265,12 @@ class MenshApp(AdaptedApp[Problem | str | None]):
 
     async def action_shortcut(self, name: str) -> None:
         shortcut = BY_NAME[name]
-        is_repeat = shortcut.is_move and self._input.repeats.may_be_held
-        if (id := self.offers.for_shortcut(shortcut)) and (not is_repeat or id == "autoplay"):
+        id = self.offers.for_shortcut(shortcut)
+        # A held key must neither make a second move, nor close the page that it has opened.
+        is_guarded = (shortcut.is_move and id != "autoplay") or (
+            id == "cancel" and name != "cancel"
+        )
+        if id and not (is_guarded and self._input.repeats.may_be_held):
             await self.action_act(id)
 
     async def action_slot(self, slot: int) -> None:

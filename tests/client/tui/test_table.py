@@ -333,3 +333,12 @@ async def test_no_color_paints_no_colour_and_still_marks_the_choice(tmp_path, mo
         await me.press("m")
         styles = {s.text.strip(): s.style for strip in me.strips() for s in strip if s.style}
         assert all(c is None or c.is_default for s in styles.values() for c in (s.color, s.bgcolor))
+
+
+async def test_n_declines_a_knock_and_a_held_h_keeps_the_hints_open(tmp_path):
+    table = dealt(*HANDS)
+    async with playing(table, tmp_path) as me:
+        await me.press("k", "n", "y", "h")
+        await me.press("h", gap=0.5)
+        await me.press(*"hhhhh", gap=0.04)
+        assert table.sent == [] and "Hint card" in me.text

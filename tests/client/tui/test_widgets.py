@@ -230,3 +230,12 @@ async def test_clashing_keys_in_the_settings_are_reported_and_the_usual_ones_wor
         await me.sees("The keys in")
         await me.press("k")
         assert me.app.runtime.sent == [Act("knock")]
+
+
+async def test_a_long_prompt_is_shown_whole(tmp_path):
+    prompt = Line("The server is not answering. " * 4 + "The end.", "bad")
+    async with showing(tmp_path, LOBBY, prompt=prompt) as me:
+        assert "The end." in me.text.splitlines()[-2]
+        me.app.runtime.change(prompt=Line("Short."))
+        await me.settle()
+        assert "not answering" not in me.text and "Your server" in me.text.splitlines()[-3]

@@ -12,10 +12,11 @@ from mensh_client.presenter.view import SEAT_LETTERS, Action, Line, TableView, T
 from mensh_client.tui.keymap import card_keys
 from mensh_client.tui.offers import Offers
 from mensh_client.tui.text import shorten, width_of
-from mensh_client.tui.widgets.base import KEY_STYLE, TONE_STYLES, Requested, TextWidget
+from mensh_client.tui.widgets.base import KEY_STYLE, TONE_STYLES, Requested, TextWidget, wrapped
 
 HURRY_SECONDS = 10
 _CLOCK_WIDTH = 13
+_MOST_PROMPT_LINES = 3
 
 
 class TitleBar(TextWidget[tuple[tuple[str, ...], tuple[Action, ...]]]):
@@ -44,11 +45,21 @@ class TitleBar(TextWidget[tuple[tuple[str, ...], tuple[Action, ...]]]):
 
 
 class PromptLine(TextWidget[Line]):
-    """What the player can do now."""
+    """What the player can do now. A long prompt takes more lines, from the bottom of the body."""
+
+    def redraw(self) -> None:
+        # The height is set by hand, since an automatic one would cost a layout for every prompt.
+        self.styles.height = len(self.lines(self.app.size.width - 1))
+        self.refresh()
+
+    def on_mount(self) -> None:
+        self.redraw()
 
     def lines(self, width: int) -> list[Content]:
         sign = {"strong": "▶ ", "bad": "! "}.get(self.data.tone, "  ")
-        return [Content.styled(shorten(sign + self.data.text, width), TONE_STYLES[self.data.tone])]
+        return wrapped(self.data.text, width, TONE_STYLES[self.data.tone], sign)[
+            :_MOST_PROMPT_LINES
+        ]
 
 
 class FooterButton(NamedTuple):

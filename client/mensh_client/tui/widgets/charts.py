@@ -1,5 +1,6 @@
 """Figures and charts: tiles, a bar chart, and the review's chance of winning."""
 
+from itertools import zip_longest
 from math import ceil, floor
 
 from textual import events
@@ -34,28 +35,26 @@ class TileRow(TextWidget[Tiles]):
         for row in range(rows):
             in_row = tiles[len(tiles) * row // rows : len(tiles) * (row + 1) // rows]
             inner = min(width // len(in_row), 40) - 2
-            texts = [_tile_text(tile, inner) for tile in in_row]
-            height = max(map(len, texts))
-            framed = [_framed(text, inner, height) for text in texts]
+            framed = [_framed(text, inner) for text in _tile_texts(in_row, inner)]
             margin = Content(" " * ((width - (inner + 2) * len(in_row)) // 2))
             lines += [margin + Content().join(parts) for parts in zip(*framed, strict=True)]
         return lines
 
 
-def _tile_text(tile: Tile, width: int) -> list[Content]:
-    parts = (tile.label, ""), (tile.figure, KEY_STYLE), (tile.detail, "$faint")
-    return [
-        Content.styled(centred(line, width), style)
-        for text, style in parts
-        if text
-        for line in wrap(text, width)
-    ]
+def _tile_texts(tiles: tuple[Tile, ...], width: int) -> list[list[Content]]:
+    """Returns the lines of each tile, with the labels, figures and details level across all."""
+    texts: list[list[Content]] = [[] for _ in tiles]
+    parts = zip(*((tile.label, tile.figure, tile.detail) for tile in tiles), strict=True)
+    for part, style in zip(parts, ("", KEY_STYLE, "$faint"), strict=True):
+        for row in zip_longest(*(wrap(text, width) for text in part), fillvalue=""):
+            for lines, text in zip(texts, row, strict=True):
+                lines.append(Content.styled(centred(text, width), style))
+    return texts
 
 
-def _framed(lines: list[Content], width: int, height: int) -> list[Content]:
+def _framed(lines: list[Content], width: int) -> list[Content]:
     side, rule = ("│", "$line"), "─" * width
-    padded = [*lines, *[Content(" " * width)] * (height - len(lines))]
-    middle = [Content.assemble(side, line, side) for line in padded]
+    middle = [Content.assemble(side, line, side) for line in lines]
     return [Content.styled(f"╭{rule}╮", "$line"), *middle, Content.styled(f"╰{rule}╯", "$line")]
 
 
