@@ -9,9 +9,10 @@ from mensh_protocol.game import moves as mv
 from mensh_protocol.game.legal import legal_moves
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import LEVELS
+from mensh_protocol.wire.capabilities import SUPPORTED
 from mensh_server.tables.saved import RoundResult
 from tests.pictures import NAMES
-from tests.simulation.world import NetworkFaults, World
+from tests.simulation.world import RELEASED, NetworkFaults, World
 
 FAULT_EVERY = 20.0
 FAULTS = ["server", "broker", "offline", "client", "address", "stall"]
@@ -24,6 +25,8 @@ class RandomPlayer:
     def __init__(self, soak, name):
         self.soak, self.world, self.name = soak, soak.world, name
         self.revealed = []
+        is_old = not soak.has_power_cuts and self.world.rng.random() < 0.2
+        self.features = RELEASED if is_old else SUPPORTED
         self.start()
 
     def start(self):
@@ -31,6 +34,7 @@ class RandomPlayer:
             self.name,
             delay=self.world.rng.choice([0.001, 0.02, 0.1]),
             password=self.soak.password,
+            features=self.features,
             revealed=tuple(self.revealed[-8:]),
         )
         self.player.on_event = self.check

@@ -1,12 +1,14 @@
 """Sends a table's events to its members: to all at once, or to one who has missed some."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.dealer import Record
 from mensh_protocol.wire import codec, topics
-from mensh_protocol.wire.messages import Answer, Batch, ServerMessage, Update
+from mensh_protocol.wire.capabilities import STANDINGS
+from mensh_protocol.wire.messages import Answer, Batch, Rated, ServerMessage, Update
+from mensh_protocol.wire.standings import RatingChange
 from mensh_server.play.table import Table
 from mensh_server.tables.access import AccessControl
 from mensh_server.tables.member import Member
@@ -34,6 +36,8 @@ class EventPublisher:
         self.pulse_at = float("-inf")
         """When the table will have been quiet for too long."""
         self._last_key: bytes | None = None
+        self._ratings: tuple[RatingChange, ...] = ()
+        self._rated_at = 0
 
     def publish(
         self,
@@ -61,6 +65,19 @@ class EventPublisher:
     def pulse(self, now: float) -> None:
         """Publish an empty batch, which shows that the server is there and how far it is."""
         self._broadcast(self._batch(self._table.public.seq + 1, [], now, {}), now)
+
+    def publish_ratings(
+        self, changes: Sequence[RatingChange], members: Mapping[str, Member]
+    ) -> None:
+        self._ratings, self._rated_at = tuple(changes), self._table.public.seq
+        for member in members.values():
+            self.send_ratings_since(member, 0)
+
+    def send_ratings_since(self, member: Member, seen: int) -> None:
+        """Send the latest rating changes, if they came after the event `seen`."""
+        is_due = self._ratings and seen < self._rated_at and STANDINGS in member.features
+        if is_due and member.ticket:
+            self.send(member, Rated(member.ticket, self._rated_at, self._ratings))
 
     def answer(self, member: Member, wait: float = 0.0) -> None:
         """Tell a member what became of their last settled command."""

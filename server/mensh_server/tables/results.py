@@ -17,7 +17,7 @@ class ResultRecorder:
         self._dealt_to = Room()
         self._round_id: str | None = None
         """None if the round does not count."""
-        self._gone: set[int] = set()
+        self._left: set[int] = set()
 
     def observe(self, event: ev.PublicEvent) -> RoundResult | MatchResult | None:
         """Follow the table's events. Returns the result that this one completes, if it counts."""
@@ -28,11 +28,12 @@ class ResultRecorder:
                 room = self._room
                 is_rated = not room.locked or room.options.rate_when_locked
                 self._round_id = room.commitment if is_rated else None
-                self._dealt_to, self._gone = room.with_deal(first), set()
-            case ev.PresenceChanged(seat, "left" | "removed"):
-                self._gone.add(seat)
+                self._dealt_to, self._left = room.with_deal(first), set()
+            # Being removed is not leaving, or a host could make a rival lose.
+            case ev.PresenceChanged(seat, "left"):
+                self._left.add(seat)
             case ev.PresenceChanged(seat):
-                self._gone.discard(seat)
+                self._left.discard(seat)
             case ev.Ended(_, scores, winners) if self._round_id:
                 players = self._finishers(scores, winners)
                 if _has_two_people(players):
@@ -48,7 +49,7 @@ class ResultRecorder:
 
     def _finishers(self, scores: Sequence[int], winners: Sequence[int]) -> tuple[Finisher, ...]:
         return tuple(
-            Finisher(seat.id, seat.name, score, n in winners, seat.bot is not None, n in self._gone)
+            Finisher(seat.id, seat.name, score, n in winners, seat.bot is not None, n in self._left)
             for n, (seat, score) in enumerate(zip(self._dealt_to.seats, scores, strict=False))
         )
 

@@ -81,7 +81,7 @@ class Finisher(Struct, frozen=True):
     won: bool
     is_bot: bool
     left: bool
-    """They left or were removed before the end. In a round, `score` is their stand-in's."""
+    """They chose to leave before the end. In a round, `score` is their stand-in's."""
 
 
 class RoundResult(Struct, frozen=True):

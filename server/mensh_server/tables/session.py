@@ -12,7 +12,6 @@ from mensh_protocol.game.room import Room
 from mensh_protocol.game.shuffle import commitment_to
 from mensh_protocol.wire import codec
 from mensh_protocol.wire import messages as msg
-from mensh_protocol.wire.capabilities import STANDINGS
 from mensh_protocol.wire.crypto import InvalidMessage
 from mensh_protocol.wire.standings import RatingChange
 from mensh_server.play.table import Outcome, Table
@@ -192,10 +191,7 @@ class TableSession:
         self._settle(now)
 
     def publish_ratings(self, changes: Sequence[RatingChange]) -> None:
-        for member in self.members.values():
-            if member.ticket and STANDINGS in member.features:
-                rated = msg.Rated(member.ticket, self.table.public.seq, tuple(changes))
-                self._publisher.send(member, rated)
+        self._publisher.publish_ratings(changes, self.members)
 
     @property
     def _commitment(self) -> str | None:
@@ -234,6 +230,7 @@ class TableSession:
         if beat.behind and limit.take(now):
             member.caught_up_from = beat.seen
             self._publisher.send(member, self._publisher.catch_up(member, beat.seen, now))
+            self._publisher.send_ratings_since(member, beat.seen)
 
     def _handle_command(self, member: Member, command: msg.Command, now: float) -> None:
         if command.number == member.settled.number and member.repeats.take(now):

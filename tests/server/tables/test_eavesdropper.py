@@ -108,7 +108,7 @@ def test_nobody_can_pose_as_the_server():
     assert olena.events(ev.Knocked), "the same batch passes with the true key"
 
 
-def test_junk_on_every_topic_leaves_the_round_alone():
+def test_garbage_on_every_topic_leaves_the_round_alone():
     world, olena, taras = dealt(*HANDS)
     rng, real = Random(1), list(world.tap)
     for topic in sorted({topic for topic, _ in real} | {topics.FIND}):

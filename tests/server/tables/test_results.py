@@ -54,6 +54,13 @@ def test_neither_leaving_nor_locking_in_mid_round_avoids_the_result():
     assert [player.left for player in world.results[0].players] == [True, False]
 
 
+def test_a_host_cannot_make_a_leaver_of_a_rival_by_removing_them():
+    world, olena, _ = dealt(*reversed(HANDS))
+    olena.play(mv.Remove(1))
+    play_out(world, olena)
+    assert [player.left for player in world.results[0].players] == [False, False]
+
+
 def test_whoever_left_between_rounds_is_in_the_result_of_the_match():
     world, olena, taras, iryna = seated(3, match=2)
     world.deal(olena, taras, iryna), play_out(world, olena, taras, iryna)
@@ -77,6 +84,18 @@ def test_rating_changes_reach_everyone_once_and_after_the_end_of_the_round():
     assert olena.told(RatingsChanged) and not taras.told(RatingsChanged)
     world.settle()
     assert olena.told(RatingsChanged) == taras.told(RatingsChanged) == [RatingsChanged((change,))]
+
+
+def test_a_player_who_missed_the_end_of_a_round_gets_its_rating_changes_on_catching_up():
+    world, olena, taras = dealt(*HANDS)
+    taras.is_online = False
+    play_out(world, olena)
+    change = st.RatingChange(taras.me.id, "Taras", 25.0, 23.5, provisional=True)
+    world.serve(lambda registry: registry.publish_ratings(world.results[0].table_id, [change]))
+    world.wait(1)
+    taras.is_online = True
+    world.wait(3)
+    assert taras.told(RatingsChanged) == [RatingsChanged((change,))]
 
 
 def ask(world, request, result, key="Olena"):
