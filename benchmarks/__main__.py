@@ -20,8 +20,9 @@ PARTS = {
     "checkpoint": ["load.checkpoints"],
     "overload": ["load.overload"],
     "traffic": ["cluster.measure"],
-    "fairness": ["fairness.races", "fairness.recovery"],
+    "fairness": ["fairness.races", "fairness.verdicts", "fairness.recovery"],
     "web": ["web.first_load", "web.guests", "web.fairness"],
+    "bots": ["bot_timing.measure"],
     "storage": ["history.measure", "standings.measure"],
     "memory": ["memory.resident", "memory.after_many_rounds"],
 }

@@ -5,6 +5,7 @@ Each front end is imported only when it is chosen, which keeps the launch quick.
 
 import argparse
 import contextlib
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -82,6 +83,7 @@ def _run(options: ClientOptions, settings: SettingsFile, tr: Translator) -> None
             from mensh_client.plain import app as plain
 
             return run_async(plain.run(connector, tr))
+        gc.disable()  # Collecting costs a tenth of a launch; the app turns it on again.
         from mensh_client.tui import app as tui
 
         return tui.run(connector, tr.language)
