@@ -163,12 +163,6 @@ class Connector:
             self.settings.save()
         return connection
 
-    async def join_link(self, link: str) -> "Connection":
-        """Joins the table of a pasted invite link. Raises as `join` does."""
-        invite = Invite.parse(link)
-        (server,) = await self.find(link)
-        return await self.join(server, invite.table, invite.password)
-
     async def host(self, address: str | None = None) -> ServerInfo:
         """Starts a server, or finds the one that this player started before.
 

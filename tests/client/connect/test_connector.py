@@ -64,9 +64,13 @@ def logins(lab, monkeypatch):
     return seen
 
 
-async def seated(connector, *find):
-    (server,) = await connector.find(*find)
-    connection = await connector.join(server)
+async def join_link(connector, link):
+    (server,) = await connector.find(link)
+    return await connector.join(server)
+
+
+async def seated(connector, link=None):
+    connection = await join_link(connector, link)
     await connection.leave()
     return connection.player
 
@@ -112,7 +116,7 @@ async def test_a_link_holds_a_login_only_on_request_and_it_is_not_stored(lab):
     (server,) = await connector_in(lab.folder, **LOGIN).find(lab.address)
     assert "s3cret" not in str(server.invite()) + server.invitation
     guest = connector_in(lab.folder / "guest")
-    await (await guest.join_link(str(server.invite(with_credentials=True)))).leave()
+    await (await join_link(guest, str(server.invite(with_credentials=True)))).leave()
     assert not [file for file in lab.folder.glob("guest/*.json") if "s3cret" in file.read_text()]
 
 
@@ -123,8 +127,8 @@ async def test_a_link_leads_to_its_table_with_its_password(lab):
     hosting = await host.join(server, "Кухня", "sesame")
     guest = connector_in(lab.folder, name="Taras")
     with pytest.raises(Problem, match="password"):
-        await guest.join_link(str(host.server.invite("Кухня")))
-    visiting = await guest.join_link(f"«{host.server.invite('Кухня', host.table_password)}».")
+        await join_link(guest, str(host.server.invite("Кухня")))
+    visiting = await join_link(guest, f"«{host.server.invite('Кухня', host.table_password)}».")
     assert (await anext(visiting.events())).table == "Кухня"
     assert [table.name for table in (await guest.refresh(server)).tables] == ["Кухня"]
     await visiting.close(), await hosting.close()
@@ -135,7 +139,7 @@ async def test_a_link_pins_the_key_on_a_first_visit(lab):
     lab.server()
     link = str(Invite(Broker.parse(lab.address), "0" * 24))
     with pytest.raises(Problem, match=f"The server with the id {'0' * 24} is not on the broker"):
-        await connector_in(lab.folder).join_link(link)
+        await connector_in(lab.folder).find(link)
 
 
 async def test_two_servers_may_share_a_name_once_the_player_has_said_so(lab):
@@ -202,7 +206,7 @@ async def test_guests_share_one_server_for_their_bots_with_a_table_each(tmp_path
 async def test_a_guest_cannot_make_the_gateway_host_or_connect_elsewhere(lab):
     guest = connector_in(lab.folder, remote_display=True, **LOGIN)
     link = str(Invite(Broker.parse(lab.address), "0" * 24))
-    for attempt in (guest.host(lab.address), guest.find(lab.address), guest.join_link(link)):
+    for attempt in (guest.host(lab.address), guest.find(lab.address), guest.find(link)):
         with pytest.raises(Problem, match="invited to"):
             await attempt
 
