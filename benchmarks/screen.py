@@ -58,8 +58,9 @@ def launch(lab):
         yield Row(measured, ms(median(today)), beside, ratio(today, against))
 
 
-def idle(lab, broker):
+def idle(lab):
     """Yields the cost of a player who is thinking, with the turn clock counting down."""
+    lab.mosquitto()
     server, host = lab.server(), lab.client("Taras", plays=False)
     with open_client(lab, "--broker", lab.address) as terminal:
         terminal.shows("Taras")
@@ -70,4 +71,4 @@ def idle(lab, broker):
         before = [cpu_seconds(pid) for pid in pids]
         terminal.drain(IDLE_SECONDS)
         shares = [(cpu_seconds(p) - b) / IDLE_SECONDS for p, b in zip(pids, before, strict=True)]
-    yield Row(f"idle client, idle server, {broker}", "{:.2%}, {:.2%} of a core".format(*shares))
+    yield Row("idle client, idle server", "{:.2%}, {:.2%} of a core".format(*shares))
