@@ -36,7 +36,7 @@ class CpuTimed:
 
 
 def decision_times(rounds: int, seats: int = 6, level: str = "expert") -> list[float]:
-    """Returns the seconds of CPU time for each decision in these rounds, at a table of such bots."""
+    """Returns the CPU seconds of each decision in these rounds, at a table of such bots."""
     times = []
 
     def timed(seat, rng):

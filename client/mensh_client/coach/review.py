@@ -10,6 +10,10 @@ from mensh_client.coach.analysis import SeatAnalysis
 from mensh_client.coach.models import Remark, RoundReview, TurningPoint, Verdict, WinChance
 from mensh_client.coach.remarks import RemarkFinder
 from mensh_protocol.game import events as ev
+from mensh_protocol.game import moves as mv
+from mensh_protocol.game.audit import move_behind
+from mensh_protocol.game.legal import judge
+from mensh_protocol.game.table import PublicTable
 
 MOST_PRAISE = 3
 DECISIVE_SHARE = 1 / 3
@@ -21,9 +25,10 @@ _by_worth = attrgetter("worth")
 
 
 def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
-    """Return the review of one seat's round, or an empty one if the seat was not dealt in.
+    """Return the review of one seat's round.
 
-    `round_log` is the round as that seat saw it, from the `players` event before the deal.
+    `round_log` is the round as that seat saw it, from the `players` event before the deal. The
+    review is empty if the seat was not dealt in, or if the log holds an illegal move.
     """
     dealt = next((h.event for h in round_log if isinstance(h.event, ev.Dealt)), None)
     if seat is None or dealt is None or seat >= dealt.seats:
@@ -32,6 +37,8 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
     finder = RemarkFinder(analysis)
     chances: list[WinChance] = []
     for happened in round_log:
+        if _is_illegal(analysis.view.table, happened.event):
+            return RoundReview()
         finder.before(happened)
         analysis.observe(happened)
         finder.after(happened)
@@ -39,7 +46,7 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
             chances.append(WinChance(happened.seq, analysis.evaluation.chance))
         elif isinstance(happened.event, ev.Ended):
             winners = happened.event.winners
-            chances.append(WinChance(happened.seq, (seat in winners) / len(winners)))
+            chances.append(WinChance(happened.seq, (seat in winners) / max(len(winners), 1)))
             break
     lost = min(1.0, sum(remark.worth for remark in finder.remarks if not remark.is_praise))
     report = RoundReview(
@@ -49,6 +56,18 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
         return report
     verdict = _verdict(report, dealt.seats)
     return replace(report, verdict=verdict, turning_point=_turning_point(report, verdict))
+
+
+def _is_illegal(table: PublicTable, event: ev.PublicEvent) -> bool:
+    """Return whether the event reports an illegal move, as one from a cheating server may."""
+    round = table.live_round
+    if round is None or (behind := move_behind(event, round.active or 0)) is None:
+        return False
+    seat, move = behind
+    # A held choice is no longer owed, and there can be too many swaps to list them quickly.
+    if isinstance(move, mv.Swap) or (round.held and isinstance(move, mv.Discard | mv.Replace)):
+        return seat != round.active
+    return judge(table, seat, move) is not None
 
 
 def _without_repeats(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
