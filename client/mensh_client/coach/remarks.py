@@ -27,7 +27,7 @@ PRAISE_FROM: dict[PraiseKind, float] = {
     "good_play": 0.06,
     "good_setup": 0.03,
     "good_swap": 0.04,
-    "good_zero": 0.02,
+    "good_zero": 0.015,
     "good_knock": 0.02,
 }
 """The gain in the chance of winning that earns each kind of praise."""

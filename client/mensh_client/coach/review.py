@@ -3,23 +3,29 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
+from typing import cast
 
 from msgspec.structs import replace
 
+from mensh_bots.memory import mean_points
 from mensh_client.coach.analysis import SeatAnalysis
 from mensh_client.coach.models import Remark, RoundReview, TurningPoint, Verdict, WinChance
 from mensh_client.coach.remarks import RemarkFinder
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
 from mensh_protocol.game.audit import move_behind
+from mensh_protocol.game.cards import Face
 from mensh_protocol.game.legal import judge
+from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
 
 MOST_PRAISE = 3
 DECISIVE_SHARE = 1 / 3
 """Slips lost the round if they cost this share of the best chance that the player ever had."""
-POOR_START = 0.8
-"""A deal is bad if it gives less than this share of an equal chance, such as 1 in 3 for three."""
+HIGH_CARDS = 1.25
+"""A deal is poor if the cards seen at it are worth this many times the deck's average."""
+RECOVERED = 1.2
+"""A poor deal is no excuse once the chance has been this many times an equal share."""
 
 _by_worth = attrgetter("worth")
 
@@ -30,8 +36,8 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
     `round_log` is the round as that seat saw it, from the `players` event before the deal. The
     review is empty if the seat was not dealt in, or if the log holds an illegal move.
     """
-    dealt = next((h.event for h in round_log if isinstance(h.event, ev.Dealt)), None)
-    if seat is None or dealt is None or seat >= dealt.seats:
+    dealt = next((h for h in round_log if isinstance(h.event, ev.Dealt)), None)
+    if seat is None or dealt is None or seat >= cast(ev.Dealt, dealt.event).seats:
         return RoundReview()
     analysis = SeatAnalysis(seat)
     finder = RemarkFinder(analysis)
@@ -54,7 +60,7 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
     )
     if analysis.evaluation:
         return report
-    verdict = _verdict(report, dealt.seats)
+    verdict = _verdict(report, analysis.round, [secret.face for secret in dealt.secrets])
     return replace(report, verdict=verdict, turning_point=_turning_point(report, verdict))
 
 
@@ -81,14 +87,15 @@ def _without_repeats(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
     return tuple(sorted(slips + praise, key=attrgetter("seq")))
 
 
-def _verdict(report: RoundReview, seats: int) -> Verdict:
+def _verdict(report: RoundReview, round: Round, first_look: Sequence[Face]) -> Verdict:
     *chances, result = (point.chance for point in report.chances)
     if result > 0:
         return "won"
     if report.costliest_slip and report.lost_to_slips >= DECISIVE_SHARE * max(chances):
         return "decision"
-    is_bad_deal = chances[0] < POOR_START / seats and max(chances) < 1 / seats
-    return "bad_deal" if is_bad_deal else "bad_luck"
+    usual = len(first_look) * mean_points(round.rules.deck)
+    was_poor = round.rules.points(first_look) >= HIGH_CARDS * usual > 0
+    return "bad_deal" if was_poor and max(chances) < RECOVERED / round.seats else "bad_luck"
 
 
 def _turning_point(report: RoundReview, verdict: Verdict) -> TurningPoint:
