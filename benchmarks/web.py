@@ -25,6 +25,7 @@ from tests.client.web.scripted import until
 from tests.client.web.socket_guest import SocketGuest
 from tests.processes import free_port
 
+ASLEEP_SECONDS = 3
 GUESTS = 100
 SEATS = 4
 THINKING = (0.5, 1.5)
@@ -113,18 +114,28 @@ async def _first_load(lab):
         page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
         url, began = await invite("main"), time.perf_counter()
         await page.goto(url)
-        await Phone(page, await page.context.new_cdp_session(page)).sit_down("Olena")
+        phone = Phone(page, await page.context.new_cdp_session(page))
+        await phone.sit_down("Olena")
         seconds = time.perf_counter() - began
         sizes = await page.evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
-        return sum(sizes) + sum(len(frame.encode()) for frame in frames), seconds
+        size, wakings = sum(sizes) + sum(len(frame.encode()) for frame in frames), []
+        for _time in range(3):
+            await phone.set_hidden(True)
+            await asyncio.sleep(ASLEEP_SECONDS)
+            began = time.perf_counter()
+            await phone.set_hidden(False)
+            await page.wait_for_function("() => !document.querySelector('[data-offline]')")
+            wakings.append(time.perf_counter() - began)
+        return size, seconds, max(wakings)
 
 
 def first_load(lab):
-    """From opening the address, with an empty cache, to the lobby."""
+    """From opening the address, with an empty cache, to the lobby; and from a sleep."""
     lab.mosquitto(), lab.server()
-    size, seconds = asyncio.run(_first_load(lab))
+    size, seconds, waking = asyncio.run(_first_load(lab))
     yield Row("the phone page's first load", f"{size / 1000:.0f} kB")
     yield Row("from opening it to a seat, less the typing", ms(seconds))
+    yield Row("from waking to the table, worst of 3", ms(waking))
 
 
 async def _keep_playing(guest, rng, haste, delays):

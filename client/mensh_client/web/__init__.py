@@ -1,5 +1,7 @@
 """The phone page, and the gateway that plays for each browser that opens it."""
 
+import contextlib
+
 from mensh_client.i18n.translator import Translator
 from mensh_client.options import ClientOptions
 from mensh_protocol.support.commandline import run_async
@@ -16,4 +18,5 @@ def serve(options: ClientOptions, tr: Translator) -> None:
         raise Problem(N_("Guests type a table's password themselves; leave out --password."))
     from mensh_client.web.foreground import serve_until_stopped
 
-    run_async(serve_until_stopped(options, tr))
+    with contextlib.suppress(KeyboardInterrupt):
+        run_async(serve_until_stopped(options, tr))

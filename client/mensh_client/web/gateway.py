@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import re
 import secrets
 import signal
@@ -19,7 +20,7 @@ from mensh_client.presenter.front_end import FrontEnd
 from mensh_client.web.guest import send_message
 from mensh_client.web.guests import GuestRegistry
 from mensh_client.web.invite import ALL_INTERFACES, CODE_LENGTH, PhoneInvitation, page_url
-from mensh_client.web.messages import Farewell, Welcome
+from mensh_client.web.messages import Farewell, PageWelcome
 from mensh_client.web.page import PageFiles, qr_image
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import cause_of
@@ -75,7 +76,11 @@ class Gateway:
     @contextlib.asynccontextmanager
     async def listening(self, host: str, *ports: int) -> AsyncIterator[int]:
         """Serves on the first free port, which it yields. Raises Problem if there is none."""
-        runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=CLOSE_TIMEOUT)
+        # aiohttp would print a traceback for every malformed request.
+        silent = logging.Logger(__name__, logging.CRITICAL)
+        runner = web.AppRunner(
+            self.app, access_log=None, logger=silent, shutdown_timeout=CLOSE_TIMEOUT
+        )
         await runner.setup()
         try:
             port = await _bind(runner, host, ports)
@@ -129,8 +134,11 @@ class Gateway:
         self._sockets.add(socket)
         self._sockets_from[address] += 1
         try:
-            with contextlib.suppress(ConnectionError):
-                await self._serve(request, socket, token, code)
+            await self._serve(request, socket, token, code)
+        except ConnectionError:
+            pass
+        except Exception as error:
+            self.guests.report(error)
         finally:
             self._sockets.discard(socket)
             self._sockets_from -= Counter([address])
@@ -150,7 +158,7 @@ class Gateway:
         front_end = FrontEnd(
             "touch", is_guest=True, is_remote=True, is_shared_screen=is_tv, phone_url=url
         )
-        await send_message(socket, Welcome(self._files.build, url))
+        await send_message(socket, PageWelcome(self._files.build, url))
         if guest := await self.guests.admit(options, front_end, language, "new" in request.query):
             await guest.show_on(socket)
         else:

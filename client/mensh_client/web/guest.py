@@ -18,17 +18,17 @@ from mensh_client.runtime import Runtime
 from mensh_client.session.events import SnapAsked
 from mensh_client.web import messages
 from mensh_client.web.labels import labels_in
-from mensh_client.web.messages import AnswerSnap, AskSnap, Farewell, Heartbeat, ToPage
+from mensh_client.web.messages import AnswerSnap, AskSnap, Farewell, KeepAlive, ToPage
 from mensh_protocol.support.errors import N_, Problem
 
-HEARTBEAT_SECONDS = 2.0
+KEEP_ALIVE_SECONDS = 2.0
 SILENCE_SECONDS = 7.0
 """A page that has sent nothing for this long has lost its link, or its phone is asleep."""
 AWAY_AFTER_SECONDS = 2.0
 """Long enough for a reload, which the table then does not notice."""
 FORGET_AFTER_SECONDS = 30 * 60.0
 ANSWER_SECONDS = 0.025
-MAX_MESSAGES_PER_HEARTBEAT = 400
+MAX_MESSAGES_PER_KEEP_ALIVE = 400
 
 _CLOSED = N_("The game is closed in this window.")
 _MOVED = N_("The game has moved to another tab.")
@@ -101,6 +101,7 @@ class Guest:
         self.options = connector.client_options
         self.last_active = time.monotonic()
         """When the guest arrived, or last did something."""
+        self._settings, self._first_language = connector.settings, language
         self._page: PageSocket | None = None
         self._questions: dict[int, SnapAsked] = {}
         self._timers: list[asyncio.TimerHandle] = []
@@ -126,16 +127,24 @@ class Guest:
         return self._runtime.connection is not None
 
     async def show_on(self, socket: web.WebSocketResponse) -> None:
-        """Serves a socket until it ends, taking over from any earlier one."""
+        """Serves a socket until it ends, taking over from any earlier one.
+
+        An unexpected error ends this guest, and is raised.
+        """
         self._detach(self._tr(_MOVED))
         self._page = page = PageSocket(socket, self._runtime)
         self._runtime.set_asleep(False)
-        jobs = (page.keep_sending(), self._keep_receiving(socket, page), self._keep_beating(page))
+        jobs = (page.keep_sending(), self._keep_receiving(socket, page), self._keep_alive(page))
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()
+        except Exception:
+            # The page reconnects, and gets a fresh game at the same seat.
+            self._detach(None)
+            self._task.cancel()
+            raise
         finally:
             for task in tasks:
                 task.cancel()
@@ -150,7 +159,7 @@ class Guest:
 
     @property
     def _tr(self) -> Translator:
-        return load_translator(self._runtime.view().language)
+        return load_translator(self._settings.values.language or self._first_language)
 
     async def _run(self) -> None:
         last_line = None
@@ -170,21 +179,21 @@ class Guest:
                 return
             self._message_count += 1
             message = messages.decode(frame.data) if frame.type == WSMsgType.TEXT else None
-            if message is None or self._message_count > MAX_MESSAGES_PER_HEARTBEAT:
+            if message is None or self._message_count > MAX_MESSAGES_PER_KEEP_ALIVE:
                 await socket.close(code=WSCloseCode.POLICY_VIOLATION)
                 return
             if self._page is page:
                 self._handle(message)
 
-    async def _keep_beating(self, page: PageSocket) -> None:
+    async def _keep_alive(self, page: PageSocket) -> None:
         while True:
             self._message_count = 0
-            await asyncio.sleep(HEARTBEAT_SECONDS)
-            page.send(Heartbeat())
+            await asyncio.sleep(KEEP_ALIVE_SECONDS)
+            page.send(KeepAlive())
 
     def _handle(self, message: messages.FromPage) -> None:
         match message:
-            case Heartbeat():
+            case KeepAlive():
                 pass
             case AnswerSnap(seq):
                 self._answer_snap(seq)

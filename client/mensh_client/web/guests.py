@@ -62,6 +62,10 @@ class GuestRegistry:
         await asyncio.gather(*(guest.stop(tell_page=False) for guest in self._guests.values()))
         self._bots_server.stop()
 
+    def report(self, error: BaseException) -> None:
+        """Logs an unexpected error. It concerns one guest, so the others play on."""
+        print(log_crash(error, self._data_dir), file=sys.stderr, flush=True)
+
     def _spare(self) -> Guest | None:
         cutoff = time.monotonic() - IDLE_SECONDS
         spare = (
@@ -78,7 +82,7 @@ class GuestRegistry:
     def _ended(self, guest: Guest, error: BaseException | None) -> None:
         self._forget(guest)
         if error:
-            print(log_crash(error, self._data_dir), file=sys.stderr, flush=True)
+            self.report(error)
 
     def _forget(self, guest: Guest) -> None:
         if self._guests.get(guest.options.data_dir) is guest:

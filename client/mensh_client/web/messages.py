@@ -14,7 +14,7 @@ from mensh_protocol.game.moves import Seq, snake_case
 class _Message(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=snake_case): ...
 
 
-class Welcome(_Message, frozen=True):
+class PageWelcome(_Message, frozen=True):
     """The first message on a socket."""
 
     build: str
@@ -44,7 +44,7 @@ class AskSnap(_Message, frozen=True):
     reaction: float
 
 
-class Heartbeat(_Message, frozen=True):
+class KeepAlive(_Message, frozen=True):
     """The page sends each one back. A browser may answer a WebSocket ping while its page sleeps."""
 
 
@@ -58,8 +58,8 @@ class AnswerSnap(_Message, frozen=True):
     seq: Seq
 
 
-ToPage: TypeAlias = Welcome | ViewUpdate | AskSnap | Heartbeat | Farewell
-FromPage: TypeAlias = Intent | AnswerSnap | Heartbeat
+ToPage: TypeAlias = PageWelcome | ViewUpdate | AskSnap | KeepAlive | Farewell
+FromPage: TypeAlias = Intent | AnswerSnap | KeepAlive
 
 _decoder: msgspec.json.Decoder[FromPage] = msgspec.json.Decoder(FromPage)
 

@@ -91,8 +91,8 @@ class SocketGuest(contextlib.AsyncExitStack):
     async def _receive(self):
         async for frame in self._socket:
             message = json.loads(frame.data)
-            if message["type"] == "heartbeat":
-                await self.send("heartbeat")
+            if message["type"] == "keep_alive":
+                await self.send("keep_alive")
             elif message["type"] == "ask_snap":
                 await self.send("answer_snap", seq=message["seq"])
             elif message["type"] == "view_update":

@@ -133,9 +133,9 @@ async def test_a_bad_message_closes_only_that_socket(gateway, junk):
 
 
 async def test_a_flood_closes_the_socket(gateway, monkeypatch):
-    monkeypatch.setattr(guest, "HEARTBEAT_SECONDS", PATIENCE)
+    monkeypatch.setattr(guest, "KEEP_ALIVE_SECONDS", PATIENCE)
     socket = await connect(gateway)
-    for _message in range(guest.MAX_MESSAGES_PER_HEARTBEAT + 1):
+    for _message in range(guest.MAX_MESSAGES_PER_KEEP_ALIVE + 1):
         await socket.send_json({"type": "act", "id": "next"})
     await closed(socket)
     assert socket.close_code == aiohttp.WSCloseCode.POLICY_VIOLATION
@@ -161,6 +161,29 @@ async def test_a_game_that_fails_tells_only_its_own_page(gateway, tmp_path, erro
     assert told in (await receive(socket, "farewell"))["text"]
     await until(lambda: len(gateway.guests) == 1)
     assert (tmp_path / "errors.log").exists() == isinstance(error, KeyError)
+
+
+async def test_an_error_in_one_intent_is_logged_and_the_page_gets_a_fresh_game(gateway, tmp_path):
+    socket = await connect(gateway)
+    gateway.runtimes[0].send = lambda intent: 1 / 0
+    await socket.send_json({"type": "act", "id": "draw"})
+    await closed(socket)
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
+    await connect(gateway)
+    assert len(gateway.runtimes) == 2
+
+
+async def test_a_malformed_request_prints_nothing(gateway, caplog, capsys):
+    reader, writer = await asyncio.open_connection("127.0.0.1", gateway.port)
+    writer.write(b"GET / HTTP/1.1\r\nno colon\r\n\r\n")
+    assert b" 400 " in await reader.read()
+    writer.close()
+    assert (caplog.text, capsys.readouterr().err) == ("", "")
+
+
+async def test_the_qr_image_has_a_limit(gateway):
+    for length, status in [(0, 400), (32, 200), (201, 400)]:
+        assert (await gateway.http.get("/qr", params={"text": "x" * length})).status == status
 
 
 async def test_at_the_limit_a_guest_who_has_gone_makes_room(gateway, monkeypatch):

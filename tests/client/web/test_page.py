@@ -162,6 +162,24 @@ async def test_a_sleeping_phone_is_away_sees_nothing_and_wakes_with_no_move(scre
     assert await screen.moves() == [intents.Act("ready")]
 
 
+async def test_a_tap_just_as_the_cards_are_dealt_is_not_a_ready(screen):
+    dealt_at = await screen.now()
+    await screen.show(views.table(actions=("ready",)))
+    await screen.tap("[data-act=ready]", dealt_at + 0.2)
+    assert await screen.moves() == []
+
+
+async def test_faces_under_the_chat_are_not_seen_until_going_back_closes_it(screen):
+    await screen.choose("chat")
+    await screen.page.wait_for_selector(".sheet")
+    screen.runtime.show(views.with_card(views.table(seq=50), (0, 0), face="8"))
+    await screen.page.wait_for_selector(".hand .front")
+    await painted(screen.page)
+    assert intents.Painted(50) not in screen.runtime.received
+    await screen.page.evaluate("history.back()")
+    await until(lambda: intents.Painted(50) in screen.runtime.received)
+
+
 async def test_the_arbiter_is_answered_only_when_the_rivals_time_has_passed(screen):
     before = await screen.now()
     await screen.show(SNAPPABLE)

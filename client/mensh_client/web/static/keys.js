@@ -40,22 +40,27 @@ const DIRECTIONS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", Arro
  * Returns what a key asks for, or null to leave it to the browser.
  * @param {KeyboardEvent} event
  * @param {View} view
- * @param {boolean} isCovered A dialog or the chat is open.
+ * @param {boolean} isChatOpen
  * @param {number | null} reaction
  * @returns {FromPage | null}
  */
-export function intentOfKey(event, view, isCovered, reaction) {
+export function intentOfKey(event, view, isChatOpen, reaction) {
   const { code, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return null;
-  if (isCovered) return code === "Escape" ? { type: "act", id: "cancel" } : null;
+  const isTyping = isChatOpen || Boolean(view.dialog?.field);
+  if (code === "Escape" && (isTyping || view.dialog)) return { type: "act", id: "cancel" };
+  if (isTyping) return null;
   const isPress = code === "Space" || code === "Enter";
   if (isPress && target instanceof HTMLButtonElement) return null;
-  const offered = [...view.actions, ...view.toolbar, ...view.more];
+  const entries = view.dialog?.blocks.flatMap((block) =>
+    block.type === "choices" ? block.entries : [],
+  );
+  const offered = entries ?? [...view.actions, ...view.toolbar, ...view.more];
   const id =
     ACTIONS[code]?.find((name) => offered.some((action) => action.id === name)) ??
-    (isPress ? view.actions.find((action) => action.is_primary)?.id : undefined);
+    (isPress ? (entries ?? view.actions).find((action) => action.is_primary)?.id : undefined);
   if (id) return { type: "act", id };
-  if (view.body.type !== "tableview") return null;
+  if (view.dialog || view.body.type !== "tableview") return null;
   if (code in DIRECTIONS) return { type: "move_cursor", direction: DIRECTIONS[code] };
   const seat = /^Key([A-F])$/.exec(code);
   if (seat) return { type: "choose_seat", seat: "ABCDEF".indexOf(seat[1]) };

@@ -56,12 +56,12 @@ function change(changes = {}) {
 
 function draw() {
   isDrawPending = false;
-  const { view, layout, isOnline } = state;
+  const { view, layout, isOnline, isChatOpen } = state;
   const page = document.documentElement;
   Object.assign(page.dataset, { arrangement: layout.arrangement, sidebar: layout.hasSidebar });
   page.toggleAttribute("data-tv", state.isTelevision);
   page.toggleAttribute("data-still", view?.preferences.animation === false);
-  const [sheetBefore, shapes] = [find(".sheet"), drawScreen(state)];
+  const [topBefore, shapes] = [topmost(), drawScreen(state)];
   patch(root, drawn, shapes);
   drawn = shapes;
   if (!view) return;
@@ -69,26 +69,31 @@ function draw() {
   document.title = view.title.join(" · ");
   fitCards();
   animator.animate(view, updatedAt);
-  if (find(".sheet") !== sheetBefore) focusSheet();
+  if (topmost() !== topBefore) moveFocus();
   // A timer that is set while a frame is drawn fires just after that frame is painted.
-  if (isOnline) setTimeout(() => document.hidden || paints.notePaint(view, view === state.view));
+  if (isOnline)
+    setTimeout(() => document.hidden || paints.notePaint(view, view === state.view, isChatOpen));
+}
+
+function topmost() {
+  return find(".sheet") ?? find("main");
 }
 
 /** The chat is also where the log is read, so on a phone it does not open the keyboard. */
-function focusSheet() {
+function moveFocus() {
   const input = /** @type {HTMLInputElement | null} */ (find(".sheet input"));
   const isForTyping = state.view?.dialog || matchMedia("(pointer: fine)").matches;
-  (input && isForTyping ? input : find(".sheet"))?.focus();
+  (input && isForTyping ? input : topmost())?.focus({ preventScroll: true });
   if (document.activeElement === input) input?.select();
 }
 
 /** @param {ToPage} message */
 function receive(message) {
   switch (message.type) {
-    case "welcome":
+    case "page_welcome":
       if (message.build !== build) location.reload();
       paints.reset();
-      if (state.view) taps.noteWaking();
+      if (state.view) taps.guard();
       return change({ pageUrl: message.page_url });
     case "view_update":
       return show(message);
@@ -111,6 +116,10 @@ function show({ now, view: fields, body, log_dropped = 0, log_added = [], labels
     if (line.tone === "chat") toast(line.text);
   }
   if (view.alert && view.alert.id !== before?.alert?.id) toast(view.alert.text);
+  const [wasFirstLook, isFirstLook] = [before, view].map((v) =>
+    v?.actions.some(({ id }) => id === "ready"),
+  );
+  if (isFirstLook && !wasFirstLook) taps.guard();
   updatedAt = now;
   paints.expectPaint();
   change({
@@ -156,8 +165,7 @@ function submit(event) {
 function press(event) {
   allowSound();
   const { view } = state;
-  const isCovered = Boolean(view?.dialog) || state.isChatOpen;
-  const intent = view && intentOfKey(event, view, isCovered, paints.sightAt(event).reaction);
+  const intent = view && intentOfKey(event, view, state.isChatOpen, paints.sightAt(event).reaction);
   const isHeld = event.repeat && !event.code.startsWith("Arrow");
   if (intent || (isHeld && event.target instanceof HTMLButtonElement)) event.preventDefault();
   if (intent && !isHeld) act(intent);
@@ -166,6 +174,8 @@ function press(event) {
 /** @param {MouseEvent} event */
 function click({ target }) {
   allowSound();
+  // With an entry to go back from, a phone's back gesture closes a dialog and not the game.
+  if (!history.state) history.pushState("playing", "");
   if (state.isTelevision) document.documentElement.requestFullscreen?.().catch(() => {});
   const text = target instanceof Element && target.closest("[data-copy]")?.previousElementSibling;
   if (!text) return;
@@ -186,6 +196,7 @@ function resize() {
 addEventListener("submit", submit);
 addEventListener("keydown", press);
 addEventListener("click", click);
+addEventListener("popstate", () => act({ type: "act", id: "cancel" }));
 addEventListener("resize", resize);
 visualViewport?.addEventListener("resize", resize);
 visualViewport?.addEventListener("scroll", resize);

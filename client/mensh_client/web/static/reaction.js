@@ -35,15 +35,18 @@ export class PaintTracker {
   /**
    * @param {View} view What is now on the screen.
    * @param {boolean} isLatest
+   * @param {boolean} isCovered The chat lies over the cards, so their faces have not been seen.
    */
-  notePaint(view, isLatest) {
+  notePaint(view, isLatest, isCovered) {
     this.#painted = view;
     this.#isPaintPending = !isLatest;
     if (view.body.type === "tableview" && view.body.discard_seq !== this.#discard.seq) {
       this.#discard = { seq: view.body.discard_seq, paintedAt: performance.now() };
     }
-    if (view.seq !== this.#reportedSeq) this.#send({ type: "painted", seq: view.seq });
-    this.#reportedSeq = view.seq;
+    if (view.seq !== this.#reportedSeq && !isCovered) {
+      this.#send({ type: "painted", seq: view.seq });
+      this.#reportedSeq = view.seq;
+    }
     this.#answerWhatIsDue();
   }
 

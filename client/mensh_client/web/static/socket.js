@@ -77,7 +77,7 @@ export class GatewaySocket {
     this.#lastMessageAt = Date.now();
     this.#url.searchParams.delete("new");
     this.#reconnectIn(SILENCE_MS);
-    if (message.type === "heartbeat") this.send(message);
+    if (message.type === "keep_alive") this.send(message);
     else this.#onMessage(message);
     if (message.type === "farewell") {
       this.#isStopped = true;

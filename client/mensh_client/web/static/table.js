@@ -35,7 +35,12 @@ export function drawTable(table, log, state) {
     ],
   ].flat();
   const hasAside = hasCoach || layout.hasSidebar;
-  return h("main.table", { key: "table" }, felt, hasAside && h("aside", { tabindex: 0 }, beside));
+  return h(
+    "main.table",
+    { key: "table", tabindex: -1 },
+    felt,
+    hasAside && h("aside", { tabindex: 0 }, beside),
+  );
 }
 
 /**

@@ -6,7 +6,7 @@
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PX = 30;
 const DRAG_PX = 12;
-const WAKING_MS = 500;
+const GUARD_MS = 500;
 /** A browser makes its click straight after the finger lifts, or not at all. */
 const CLICK_DELAY_MS = 60;
 const CONTROL = "[data-act], [data-card], [data-seat]";
@@ -19,7 +19,7 @@ export class TapReader {
   /** @type {Press | null} */
   #press = null;
   #last = { at: -Infinity, x: 0, y: 0 };
-  #wokeAt = -Infinity;
+  #guardedAt = -Infinity;
   #releaseTimer = 0;
   #paints;
   #send;
@@ -36,8 +36,8 @@ export class TapReader {
     addEventListener("pointerup", (event) => this.#up(event));
     addEventListener("pointercancel", () => this.#release());
     addEventListener("click", (event) => this.#click(event));
-    addEventListener("focus", () => this.noteWaking());
-    document.addEventListener("visibilitychange", () => this.noteWaking());
+    addEventListener("focus", () => this.guard());
+    document.addEventListener("visibilitychange", () => this.guard());
     addEventListener("contextmenu", (event) => {
       if (controlOf(event)?.dataset.card) event.preventDefault();
     });
@@ -47,9 +47,9 @@ export class TapReader {
     });
   }
 
-  /** The touch that wakes a screen or focuses a window must not also be a move. */
-  noteWaking() {
-    this.#wokeAt = performance.now();
+  /** For a moment no touch is a move: it may only be waking the screen, or meant for the last one. */
+  guard() {
+    this.#guardedAt = performance.now();
   }
 
   /** @param {PointerEvent} event */
@@ -61,8 +61,8 @@ export class TapReader {
       timeStamp - this.#last.at < DOUBLE_TAP_MS &&
       Math.hypot(x - this.#last.x, y - this.#last.y) < DOUBLE_TAP_PX &&
       !REPEATABLE.includes(control?.dataset.act ?? "");
-    const isWaking = timeStamp - this.#wokeAt < WAKING_MS && control?.closest("[data-guarded]");
-    const isMeant = !isDouble && !isWaking;
+    const isEarly = timeStamp - this.#guardedAt < GUARD_MS && control?.closest("[data-guarded]");
+    const isMeant = !isDouble && !isEarly;
     const sight = this.#paints.sightAt(event);
     this.#press = { meaning: meaningOf(control), sight, x, y, isMeant };
     clearTimeout(this.#releaseTimer);

@@ -94,7 +94,7 @@ export interface Flight {
   face: "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle" | null;
   span: Span;
 }
-export type FromPage = Act | Aim | AnswerSnap | Chat | ChooseSeat | ChooseSlot | Heartbeat | MoveCursor | Painted | Seek | SnapCard | Submit | TapCard;
+export type FromPage = Act | Aim | AnswerSnap | Chat | ChooseSeat | ChooseSlot | KeepAlive | MoveCursor | Painted | Seek | SnapCard | Submit | TapCard;
 export interface Grid {
   type: "grid";
   columns: Array<string>;
@@ -110,9 +110,6 @@ export interface Heading {
   type: "heading";
   text: string;
 }
-export interface Heartbeat {
-  type: "heartbeat";
-}
 export interface Hint {
   faces: Array<"0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "circle" | "square" | "triangle">;
   names: string;
@@ -123,6 +120,9 @@ export interface HintCard {
   hints: Array<Hint>;
   marks: Array<[string, string]>;
   about_marks: string;
+}
+export interface KeepAlive {
+  type: "keep_alive";
 }
 export interface Labels {
   title: string;
@@ -189,6 +189,11 @@ export interface Page {
   blocks: Array<BarChart | Choices | Copyable | Grid | Heading | HintCard | Paragraph | Podium | QrCode | Tiles>;
   has_logo: boolean;
   confetti: Span | null;
+}
+export interface PageWelcome {
+  type: "page_welcome";
+  build: string;
+  page_url: string;
 }
 export interface Painted {
   type: "painted";
@@ -314,7 +319,7 @@ export interface Tiles {
   type: "tiles";
   tiles: Array<Tile>;
 }
-export type ToPage = AskSnap | Farewell | Heartbeat | ViewUpdate | Welcome;
+export type ToPage = AskSnap | Farewell | KeepAlive | PageWelcome | ViewUpdate;
 export interface TurnClock {
   seat: number;
   is_mine: boolean;
@@ -346,9 +351,4 @@ export interface ViewUpdate {
   log_dropped?: number;
   log_added?: Array<LogEntry>;
   labels?: Labels | null;
-}
-export interface Welcome {
-  type: "welcome";
-  build: string;
-  page_url: string;
 }
