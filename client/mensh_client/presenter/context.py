@@ -163,7 +163,6 @@ class Context:
 
     def set_language(self, language: Language) -> None:
         self.tr = self.services.translator(language)
-        self.connector.default_name = self.tr("Player")
         self.settings.language = language
         self.save_settings()
 

@@ -27,7 +27,6 @@ class Presenter:
         options, settings = ctx.connector.client_options, ctx.settings
         ctx.is_animated = settings.animation and not options.still and front_end.input != "typed"
         ctx.is_ascii = settings.ascii or options.ascii
-        ctx.connector.default_name = ctx.tr("Player")
         ctx.join_flow = JoinFlow(ctx)
         ctx.push(HomeScreen(ctx))
 
