@@ -256,29 +256,26 @@ class TableSession:
         self, member: Member, move: mv.Move | None, now: float, reaction: float | None
     ) -> None:
         table = self.table
-        if self._is_crowded and table.public.live_round is None:
+        if table.public.live_round is None and self._is_crowded:
             table.new_checkpoint()
-        elif self._is_crowded and isinstance(move, _ENDLESS_MOVES):
-            table.refuse(member.id, "not_allowed")
-            return self._settle(now)
-        if move is None:
+        if isinstance(move, mv.RoundMove):
+            member.last_move = table.public.seq
+            table.handle(member.id, move, now, reaction)
+        elif move is None:
             table.refuse(member.id, "bad_message")
+        elif isinstance(move, _ENDLESS_MOVES) and table.public.live_round and self._is_crowded:
+            table.refuse(member.id, "not_allowed")
         elif outdated := self._lacking(features.needed_by(move)):
             member.outdated = outdated
             table.refuse(member.id, "not_allowed")
         else:
-            if isinstance(move, mv.RoundMove):
-                member.last_move = table.public.seq
-            move = features.as_meant(move, table.public.room, member.features)
-            table.handle(member.id, move, now, reaction)
-        return self._settle(
-            now, password=move.password if isinstance(move, mv.SetPassword) else None
-        )
+            table.handle(
+                member.id, features.as_meant(move, table.public.room, member.features), now
+            )
+        self._settle(now, password=move.password if isinstance(move, mv.SetPassword) else None)
 
     def _lacking(self, needed: Collection[str]) -> tuple[str, ...]:
         """Return the names of those whose clients lack one of these features."""
-        if not needed:
-            return ()
         return tuple(m.name for m in self.members.values() if not m.features.issuperset(needed))
 
     def _settle(
