@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
@@ -41,13 +42,14 @@ if TYPE_CHECKING:
 
 _REPEATABLE = (Act("next"), Act("previous"), Act("next_remark"), Act("my_move"))
 _ALERT_SECONDS = 10
+_CONTENT_STYLES = Path(__file__).parent / "styles" / "content.tcss"
 
 
 class MenshApp(AdaptedApp[Problem | str | None]):
     """Its result is the Problem that ended the game, or a last line to print."""
 
     TITLE = "Менше п'яти"
-    CSS_PATH = "mensh.tcss"
+    CSS_PATH = "styles/frame.tcss"
     ALLOW_SELECT = False
     VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = FIXED_BINDINGS
@@ -103,7 +105,9 @@ class MenshApp(AdaptedApp[Problem | str | None]):
                 await self._game.wait()
 
     def _start_game(self) -> None:
-        """Runs after the first paint. Garbage collection, which `cli` paused, resumes here."""
+        """Does what could wait for the first paint. `cli` has paused garbage collection."""
+        self.stylesheet.read(_CONTENT_STYLES)
+        self.stylesheet.update(self)
         if not gc.isenabled():
             # The launch made no garbage, so later collections need never look at its objects.
             gc.freeze()

@@ -115,7 +115,7 @@ class MainScreen(Screen[None]):
     def release_focus(self) -> None:
         """Takes the focus from the footer or the log, so that the arrows go back to the body."""
         if self.focused is self._buttons and isinstance(self._body, PageWidget):
-            self._body.column.take_focus()
+            self._body.take_focus()
         elif self.focused is self._buttons or self.app.offers.table:
             self.set_focus(None)
 
@@ -145,7 +145,7 @@ class MainScreen(Screen[None]):
     async def _replace_body(self, view: View) -> None:
         old, body = self._body, view.body
         if isinstance(old, PageWidget):
-            self._highlights[self._body_kind] = old.column.highlighted
+            self._highlights[self._body_kind] = old.highlighted
         self._body, self._body_kind = _widget_for(body), _kind_of(body)
         self.set_focus(None)
         await self.mount(self._body, after=old)
@@ -155,7 +155,7 @@ class MainScreen(Screen[None]):
 
     def _focus_body(self) -> None:
         if isinstance(self._body, PageWidget):
-            self._body.column.take_focus(self._highlights.get(self._body_kind))
+            self._body.take_focus(self._highlights.get(self._body_kind))
         self.keep_typing()
 
 
@@ -174,4 +174,4 @@ def _widget_for(body: Body) -> BodyWidget:
 
 def _kind_of(body: Body) -> object:
     """Returns a value that is the same for two bodies if one widget can show both."""
-    return (body.name, body.has_logo) if isinstance(body, Page) else type(body)
+    return (body.name, body.has_logo, bool(body.blocks)) if isinstance(body, Page) else type(body)

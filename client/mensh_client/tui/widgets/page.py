@@ -1,5 +1,7 @@
 """A page of blocks, such as home, the history or the finale."""
 
+from typing import TYPE_CHECKING
+
 from textual.app import ComposeResult
 from textual.geometry import Size
 
@@ -7,7 +9,9 @@ from mensh_client.presenter.view import Page, Podium, View
 from mensh_client.tui.canvas.cards import CardArt, card_sprite
 from mensh_client.tui.canvas.grid import Canvas
 from mensh_client.tui.widgets.base import BodyWidget, CanvasWidget
-from mensh_client.tui.widgets.blocks import BlockColumn
+
+if TYPE_CHECKING:
+    from mensh_client.tui.widgets.blocks import BlockColumn
 
 _FAN = (CardArt(), CardArt("0"), CardArt("1"), CardArt("3"), CardArt("triangle"), CardArt())
 _FAN_SIZES = (Size(11, 8), Size(9, 6), Size(7, 5), Size(5, 4))
@@ -36,20 +40,36 @@ class Logo(CanvasWidget[None]):
 
 
 class PageWidget(BodyWidget):
+    """A page's logo and blocks. The first screen has no blocks, and does not import them."""
+
     def __init__(self, page: Page) -> None:
         super().__init__(classes="with-logo" if page.has_logo else None)
         self._has_logo = page.has_logo
-        self.column = BlockColumn(page.blocks)
+        self._column: BlockColumn | None = None
+        if page.blocks:
+            from mensh_client.tui.widgets import blocks
+
+            self._column = blocks.BlockColumn(page.blocks)
 
     def compose(self) -> ComposeResult:
         if self._has_logo:
             yield Logo(None)
-        yield self.column
+        if self._column:
+            yield self._column
+
+    @property
+    def highlighted(self) -> str | None:
+        return self._column.highlighted if self._column else None
+
+    def take_focus(self, wanted: str | None = None) -> None:
+        if self._column:
+            self._column.take_focus(wanted)
 
     async def show(self, view: View) -> None:
         page = view.body
         assert isinstance(page, Page)
-        await self.column.show(page.blocks)
+        if self._column:
+            await self._column.show(page.blocks)
         if any(isinstance(block, Podium) for block in page.blocks):
             from mensh_client.tui.widgets.podium import PodiumWidget
 
