@@ -30,7 +30,9 @@ class CoachWording:
         if review.verdict == "won":
             return tr("You won, with room to improve.") if slip else tr("A clean win.")
         if review.verdict == "decision" and slip:
-            return tr("A decision lost this round.") + " " + self.remark(slip)
+            if review.lost_to_slips < 1.5 * slip.worth:
+                return tr("A decision lost this round.") + " " + self.remark(slip)
+            return tr("Several decisions lost this round. The worst:") + " " + self.remark(slip)
         if review.verdict == "bad_deal":
             return tr("Luck lost this round: you were dealt poor cards.")
         return tr("Luck lost this round: the cards fell better for the others.")
@@ -76,11 +78,20 @@ class CoachWording:
         match remark.better:
             case mv.Discard():
                 return tr("Better to discard {drawn}.", drawn=drawn)
+            case mv.Replace(slot) if (me, slot) not in remark.faces:
+                line = tr(
+                    "Better to put {drawn} in place of #{slot}: you would then know that card."
+                )
+                return line.format(drawn=drawn, slot=slot + 1)
             case mv.Replace(slot):
                 card = known((me, slot))
                 return tr("Better to replace {card} with {drawn}.", card=card, drawn=drawn)
             case mv.Give(slot):
                 return tr("Better to give {card}.", card=known((me, slot)))
+            case mv.Look(place) if place not in remark.faces:
+                return tr(
+                    "Better to look at {card}, which you had not seen.", card=self._card(place)
+                )
             case mv.Look(place):
                 return tr("Better to look at {card}.", card=self._card(place))
             case mv.Swap((one, other)):
