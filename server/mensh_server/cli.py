@@ -36,6 +36,7 @@ def main() -> None:
 
 
 def _serve(args: Namespace) -> None:
+    from mensh_server.batching import BatchingSelector
     from mensh_server.console import ServerConsole
     from mensh_server.run import ServerConfig, run
 
@@ -55,7 +56,8 @@ def _serve(args: Namespace) -> None:
         ready_json=args.ready_json,
     )
     with ServerConsole() as console:
-        run_async(run(config, console))
+        selector = BatchingSelector()
+        run_async(run(config, console, selector), selector)
 
 
 def _report(args: Namespace, folder: Path) -> None:

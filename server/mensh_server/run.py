@@ -23,6 +23,7 @@ from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.ready import ReadyReport
 from mensh_protocol.wire.crypto import KEY_BYTES, Identity, InvalidMessage
 from mensh_server.addresses import Reach, announce
+from mensh_server.batching import BatchingSelector
 from mensh_server.broker import open_broker
 from mensh_server.console import ServerConsole
 from mensh_server.play.table import Table
@@ -58,7 +59,7 @@ class ServerConfig:
     ready_json: bool
 
 
-async def run(config: ServerConfig, console: ServerConsole) -> None:
+async def run(config: ServerConfig, console: ServerConsole, selector: BatchingSelector) -> None:
     """Serves until a signal or `idle_exit` stops it. Raises Problem if it cannot start or go on."""
     loop, folder = asyncio.get_running_loop(), config.folder
     loop.set_exception_handler(_error_logger(folder))
@@ -79,6 +80,7 @@ async def run(config: ServerConfig, console: ServerConsole) -> None:
             open_broker(config.broker, config.must_be_built_in, config.bind)
         )
         registry.escapes_dots = not broker.carries_dots
+        selector.count_tables = lambda: len(registry.sessions)
         await service.connect(broker.address)
         stack.push_async_callback(service.close)
 

@@ -8,11 +8,14 @@ import sys
 from argparse import SUPPRESS
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from mensh_protocol.game.text import printable
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import read_text
+
+if TYPE_CHECKING:
+    from selectors import BaseSelector
 
 PASSWORD_VARIABLE = "MENSH_BROKER_PASSWORD"
 MAX_PACE = 100
@@ -101,11 +104,11 @@ def pace(text: str) -> float:
     return factor
 
 
-def run_async(main: Coroutine[Any, Any, T]) -> T:
+def run_async(main: Coroutine[Any, Any, T], selector: "BaseSelector | None" = None) -> T:
     """Runs `main` on a selector loop, which MQTT needs and which is not Windows's default."""
     import asyncio
 
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
         return runner.run(main)
 
 
