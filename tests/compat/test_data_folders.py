@@ -77,7 +77,6 @@ def test_settings_replays_and_results_of_the_release(lab, release):
 
     (replay,) = (folder / "replays").iterdir()
     bot = olena.of_type("players")[-1]["names"][1]
-    assert bot in plain("--replay", replay, "--lang", "en")
+    assert bot in plain("--replay", replay)
     statistics = plain("--stats")
-    assert "раунд" in statistics.lower() and "settings.json" not in statistics
-    assert statistics != plain("--stats", "--name", "Nobody").replace("Nobody", "Olena")
+    assert "1 раунд" in statistics and "Olena" in statistics and "settings.json" not in statistics

@@ -34,7 +34,7 @@ def test_a_client_that_is_too_old_is_turned_away_with_the_reason(lab, release, f
     host.send(NEEDS_A_NEW_CLIENT[feature])
     host.expect(r'"seq":2\b')
     old = lab.run(*lab.client_call("Taras", *flags, build=release), env=release.environment)
-    assert old.wait() == 1 and "update" in old.lines[-1].lower()
+    assert old.wait() == 1 and "needs a newer mensh" in old.lines[-1]
     assert "Taras" not in host.output
 
 

@@ -94,14 +94,14 @@ class PlainApp:
             if self.runtime.has_ended:
                 continue
             view = self.runtime.view()
+            if self._only_prints:
+                return self._print(self._reporter.take_news() + self._interpreter.execute("stats"))
             if self._is_uncovering:
                 self._print(self._reporter.take_news())
             else:
                 self._print(self._reporter.report(load_translator(view.language), view))
             self._ring(view)
             self._set_warning(view)
-            if self._only_prints:
-                return
             if not view.is_waiting:
                 self._is_listening.set()
 

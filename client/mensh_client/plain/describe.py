@@ -51,6 +51,12 @@ def block_lines(tr: Translator, blocks: Iterable[v.Block]) -> list[str]:
     return lines
 
 
+def page_lines(tr: Translator, view: v.View) -> list[str]:
+    """Returns a page's title, its text and its closing line, with nothing to type."""
+    blocks = view.body.blocks if isinstance(view.body, v.Page) else ()
+    return [sentence(*view.title[1:]), *block_lines(tr, blocks), *filter(None, [view.prompt.text])]
+
+
 def _lines_of(tr: Translator, block: v.Block) -> Iterator[str]:
     match block:
         case v.Heading(text) | v.Paragraph(text):

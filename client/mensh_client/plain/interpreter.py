@@ -172,9 +172,9 @@ class Interpreter:
 
         In a round against bots it stays open instead, which pauses the game until the next command.
         """
-        controller, tr, before = self._controller, self._controller.tr, self._controller.view.body
+        controller, before = self._controller, self._controller.view.body
         if isinstance(before, Page) and before.name in command.actions:
-            return describe.block_lines(tr, before.blocks)
+            return self._read_page()
         is_in_round = isinstance(before, TableView) and not before.is_decided
         pauses = is_in_round and controller.offers("pause") and not controller.offers("tables")
         controller.do(command)
@@ -182,12 +182,27 @@ class Interpreter:
         shown = view.dialog or view.body
         if pauses or not (isinstance(shown, Page | Dialog) and shown.name in command.actions):
             return []
-        lines = describe.block_lines(tr, shown.blocks)
+        lines = self._read_page()
         if command.name == "scores":
             self._show_again(before)
         else:
             controller.act("cancel")
-        return lines + [view.prompt.text] * (command.name == "stats")
+        return lines
+
+    def _read_page(self) -> list[str]:
+        """Returns the text of the dialog or the page, and for statistics of each of its groups."""
+        controller, tr, view = self._controller, self._controller.tr, self._controller.view
+        shown = view.dialog or view.body
+        assert isinstance(shown, Page | Dialog)
+        if shown.name != "stats":
+            return describe.block_lines(tr, shown.blocks)
+        lines = describe.page_lines(tr, view)
+        groups = [action.id for action in view.actions if action.id.startswith("group:")]
+        # A single group would only repeat the whole.
+        for group in groups * (len(groups) > 1):
+            controller.act(group)
+            lines += describe.page_lines(tr, controller.view)
+        return lines
 
     def _switch_language(self, code: str) -> list[str]:
         if code not in LANGUAGES:

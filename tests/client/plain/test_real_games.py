@@ -6,7 +6,7 @@ import pytest
 
 from tests.client.plain.test_round import typable
 from tests.network.brokers import link_in
-from tests.processes import ROOT, command
+from tests.processes import ROOT, command, eventually, play_a_round
 
 REPLAY = ROOT / "tests" / "fixtures" / "replay-v1.jsonl"
 PROMPT = "(^|[.!?] )(Type|Введіть:) (?!help|довідка)"
@@ -89,3 +89,17 @@ def test_a_damaged_or_missing_replay_is_one_sentence(lab):
     call = command("mensh-client"), "--plain", "--data-dir", lab.folder, "--replay"
     assert re.search(r"cut.jsonl, line \d+: the replay", lab.failure(*call, path))
     assert "No round has been saved" in lab.failure(*call, "last")
+
+
+def test_statistics_are_printed_for_people_and_for_bots_with_nothing_to_type(lab):
+    lab.server()
+    olena = lab.client("Olena", "--data-dir", lab.folder / "data")
+    olena.send({"do": "add_bot", "level": "novice"})
+    play_a_round(olena)
+    play_a_round(olena, lab.client("Taras"))
+    eventually(lambda: len(olena.of_type("checked")) == 2)
+    stats = plain(lab, "--stats", "--name", "Olena")
+    assert stats.wait() == 0 and "Type" not in stats.output
+    groups = re.findall(r"Statistics, (.+), Olena", stats.output)
+    assert groups == ["All rounds", "With people", "Against bots"]
+    assert re.findall(r"(\d) rounds?\.", stats.output) == ["2", "1", "1"]
