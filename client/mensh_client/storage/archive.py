@@ -1,6 +1,5 @@
 """A player's finished rounds on disk: saving them, and every question about them."""
 
-import dataclasses
 from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -86,7 +85,7 @@ class Archive:
 
     def statistics(self, names: Collection[str] = ()) -> Stats:
         stats = statistics_of(self._with_opponents(_matcher(names)))
-        return dataclasses.replace(stats, problem=self._results.problem)
+        return replace(stats, problem=self._results.problem)
 
     def unfinished_matches(self, names: Collection[str] = ()) -> list[MatchEntry]:
         """Returns the latest matches that stopped before their end, newest first."""

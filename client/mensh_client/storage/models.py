@@ -1,6 +1,5 @@
 """The values that the client stores and reads back. Does no I/O."""
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
@@ -60,8 +59,7 @@ class Settings(Struct, kw_only=True):
         return self.first_names.get(name_key(name), name_key(name))
 
 
-@dataclass(frozen=True, slots=True)
-class Replay:
+class Replay(Struct, frozen=True):
     """A finished round as one player saw it."""
 
     player: str
@@ -87,8 +85,7 @@ class Opponent(Struct, frozen=True, array_like=True, gc=False):
     """The bot's level; None for a person."""
 
 
-@dataclass(frozen=True, slots=True)
-class RoundEntry:
+class RoundEntry(Struct, frozen=True):
     """A round in the history."""
 
     played_at: datetime | None
@@ -102,8 +99,7 @@ class RoundEntry:
     """For `Archive.replay`; None if the file has been deleted."""
 
 
-@dataclass(frozen=True, slots=True)
-class MatchEntry:
+class MatchEntry(Struct, frozen=True):
     """A match in the history, or one that can be continued."""
 
     played_at: datetime | None
@@ -128,15 +124,13 @@ class MatchEntry:
         return self.sheet.totals[self.seat]
 
 
-@dataclass(frozen=True, slots=True)
-class HistoryPage:
+class HistoryPage(Struct, frozen=True):
     entries: tuple[RoundEntry | MatchEntry, ...]
     """Newest first. A match comes right before its last round."""
     has_more: bool
 
 
-@dataclass(frozen=True, slots=True)
-class TrendPoint:
+class TrendPoint(Struct, frozen=True):
     """The mean score over rounds `first` to `last`, which are numbered from 1."""
 
     first: int
@@ -144,8 +138,7 @@ class TrendPoint:
     mean_score: float
 
 
-@dataclass(frozen=True, slots=True)
-class Performance:
+class Performance(Struct, frozen=True):
     """How a player has done over some of their rounds."""
 
     rounds: int = 0
@@ -166,8 +159,7 @@ class Performance:
     """Oldest first. It covers every round once, in a bounded number of points."""
 
 
-@dataclass(frozen=True, slots=True)
-class HeadToHead:
+class HeadToHead(Struct, frozen=True):
     """The rounds in which the player scored better than, worse than or the same as an opponent."""
 
     name: str
@@ -182,21 +174,19 @@ class HeadToHead:
         return self.wins + self.losses + self.ties
 
 
-@dataclass(frozen=True, slots=True)
-class Stats:
-    overall: Performance = field(default_factory=Performance)
+class Stats(Struct, frozen=True):
+    overall: Performance = Performance()
     """Also counts old results whose opponents are unknown."""
-    against_people: Performance = field(default_factory=Performance)
+    against_people: Performance = Performance()
     """Rounds with at least one other person."""
-    against_bots: Performance = field(default_factory=Performance)
+    against_bots: Performance = Performance()
     head_to_head: tuple[HeadToHead, ...] = ()
     """People, then bots; within each, the most rounds first."""
     problem: Problem | None = None
     """Lines that could not be read. They are left in the file, and the rest still count."""
 
 
-@dataclass(frozen=True, slots=True)
-class SoloResult:
+class SoloResult(Struct, frozen=True):
     """A round against bots that were all of one level."""
 
     level: str
