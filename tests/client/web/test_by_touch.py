@@ -23,38 +23,35 @@ ME = 1
 
 
 class Link:
-    """A phone's link, which can go dead without either end being told."""
+    """A phone's link, on which the open WebSocket can go dead without either end being told."""
 
     def __init__(self, port):
-        self._port, self._generation = port, 0
+        self._port, self._sockets, self._dead = port, set(), set()
 
     def drop(self):
-        self._generation += 1
+        self._dead |= self._sockets
 
     @contextlib.asynccontextmanager
     async def url(self):
-        writers = []
-
-        async def relay(reader, writer, generation):
-            with contextlib.suppress(ConnectionError):
-                while data := await reader.read(65536):
-                    if generation == self._generation:
-                        writer.write(data)
-            if generation == self._generation:
-                writer.close()
-
-        async def connected(reader, writer):
-            from_site, to_site = await asyncio.open_connection("127.0.0.1", self._port)
-            writers.extend([writer, to_site])
-            now = self._generation
-            with contextlib.suppress(asyncio.CancelledError):
-                await asyncio.gather(relay(reader, to_site, now), relay(from_site, writer, now))
-
-        server = await asyncio.start_server(connected, "127.0.0.1")
+        server = await asyncio.start_server(self._connected, "127.0.0.1")
         yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         server.close()
-        for writer in writers:
-            writer.close()
+
+    async def _connected(self, reader, writer):
+        from_site, to_site = await asyncio.open_connection("127.0.0.1", self._port)
+
+        async def relay(source, sink):
+            while data := await source.read(65536):
+                if data.startswith(b"GET /ws"):
+                    self._sockets.add(writer)
+                if writer not in self._dead:
+                    sink.write(data)
+            if writer not in self._dead:
+                sink.close()
+
+        with contextlib.suppress(ConnectionError, asyncio.CancelledError):
+            await asyncio.gather(relay(reader, to_site), relay(from_site, writer))
+        writer.close(), to_site.close()
 
 
 @pytest.fixture

@@ -80,6 +80,13 @@ async def test_any_number_of_players_fits_every_screen(screen):
     assert (await screen.page.locator(card(0, 0)).bounding_box())["width"] > 60
 
 
+async def test_six_players_fit_smaller_phones_too(screen):
+    await screen.show(views.busy_table((4, 4, 4, 6, 4, 4)))
+    for size in [(360, 550), (750, 330)]:
+        await turn(screen.page, size)
+        assert await layout_flaws(screen.page) == [], size
+
+
 async def test_the_last_of_33_cards_can_be_tapped(screen):
     await screen.show(views.busy_table((33, 4, 4, 4, 4, 4)))
     for size in (PHONE, SIDEWAYS):

@@ -2,7 +2,7 @@
 
 import { find, findAll } from "./dom.js";
 
-/** @typedef {{arrangement: "tall" | "flat" | "round", hasSidebar: boolean}} Layout */
+/** @typedef {{arrangement: "tall" | "flat" | "round", hasSidebar: boolean, isShort: boolean}} Layout */
 
 const SMALLEST = { near: 44, far: 40 };
 const LARGEST_WIDTH = 170;
@@ -12,9 +12,10 @@ const SQUATTEST = 1.22;
 
 /** @returns {Layout} */
 export function layoutFor(width = innerWidth, height = innerHeight) {
-  if (height < 520 && width > height) return { arrangement: "flat", hasSidebar: false };
-  if (width < 640) return { arrangement: "tall", hasSidebar: false };
-  return { arrangement: "round", hasSidebar: width >= 940 && width > height };
+  const isFlat = height < 520 && width > height;
+  const arrangement = isFlat ? "flat" : width < 640 ? "tall" : "round";
+  const hasSidebar = arrangement === "round" && width >= 940 && width > height;
+  return { arrangement, hasSidebar, isShort: height < 620 };
 }
 
 /**

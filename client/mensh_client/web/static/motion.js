@@ -60,7 +60,8 @@ export class Animator {
     const duration = Math.max(SHORTEST_FLIGHT_MS, (span.end - now) * 1000 - delay);
     const [start, end] = [from.getBoundingClientRect(), to.getBoundingClientRect()];
     const whole = { duration: delay + duration };
-    if (target === "pile" && lastDiscard) this.#show(lastDiscard, end, [{}, {}], whole);
+    if (target === "pile" && lastDiscard)
+      this.#show(lastDiscard, end, [{ zIndex: -1 }, { zIndex: -1 }], whole);
     find(".picture", to)?.animate({ opacity: [0, 0] }, whole);
     const [dx, dy] = [
       start.x - end.x + (start.width - end.width) / 2,

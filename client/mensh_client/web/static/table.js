@@ -25,7 +25,7 @@ export function drawTable(table, log, state) {
   const felt = h(
     "div.felt",
     { "data-snaps": table.verb === "snap" || table.tap_snaps, "data-guarded": true, tabindex: -1 },
-    seatRows(table, middle, layout.arrangement),
+    seatRows(table, middle, layout),
   );
   const beside = [
     hasCoach && coach(table),
@@ -47,9 +47,9 @@ export function drawTable(table, log, state) {
  * Seats go clockwise from my left, in rows that suit the screen.
  * @param {T.TableView} table
  * @param {ElementShape} middle
- * @param {Layout["arrangement"]} arrangement
+ * @param {Layout} layout
  */
-function seatRows({ seats, near_seat, timeline }, middle, arrangement) {
+function seatRows({ seats, near_seat, timeline }, middle, { arrangement, isShort }) {
   const first = Math.max(
     0,
     seats.findIndex((panel) => panel.seat === near_seat),
@@ -59,9 +59,10 @@ function seatRows({ seats, near_seat, timeline }, middle, arrangement) {
   const far = h("div.row.far", {}, hasSides ? others.slice(1, -1) : others);
   const [left, right] = hasSides ? [others[0], others.at(-1)] : [];
   const sides = hasSides && h("div.row.sides", {}, left, right);
-  // A review's chart takes the room of one row on a phone.
-  const isShort = arrangement === "flat" || (arrangement === "tall" && hasSides && timeline);
-  if (isShort) return [far, sides, h("div.row.near.shared", {}, near, middle)];
+  // Four rows do not fit a small phone, nor any phone beside a review's chart.
+  const lacksRow = arrangement === "tall" && hasSides && (isShort || timeline);
+  if (arrangement === "flat" || lacksRow)
+    return [far, sides, h("div.row.near.shared", {}, near, middle)];
   const mine = h("div.row.near", { "--columns": near?.attributes["--columns"] }, near);
   if (arrangement === "round") return [far, h("div.row.across", {}, left, middle, right), mine];
   return [far, sides, h("div.row.middle", {}, middle), mine];
