@@ -9,6 +9,7 @@ import sys
 from collections.abc import AsyncIterator, Callable
 
 from mensh_protocol.support.errors import Problem
+from mensh_protocol.support.file_limit import raise_file_limit
 from mensh_protocol.support.files import cause_of
 from mensh_protocol.transport.interfaces import is_port_taken
 from mensh_server.addresses import is_everywhere
@@ -31,17 +32,8 @@ def connection_limit() -> int:
     """Raises this process's limit on open files if it can, and returns how many clients fit."""
     if sys.platform == "win32":
         return WINDOWS_SOCKETS - SPARE_FILES
-    import resource
-
-    needed = MAX_CONNECTIONS + SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= needed:
-        return MAX_CONNECTIONS
-    with contextlib.suppress(OSError, ValueError):
-        wanted = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-        soft = wanted
-    return max(soft - SPARE_FILES, soft // 2)
+    files = raise_file_limit(MAX_CONNECTIONS + SPARE_FILES)
+    return max(files - SPARE_FILES, files // 2)
 
 
 @contextlib.asynccontextmanager
