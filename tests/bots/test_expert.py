@@ -1,12 +1,30 @@
 """The expert sits in seat 0 and has seen the first two cards of its hand."""
 
 import pytest
+from msgspec.structs import replace as changed
 
+from mensh_bots.expert.evaluator import rounds_after_this
 from mensh_bots.expert.inference import BeliefTracker
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.dealer import Dealer
 from mensh_protocol.game.legal import bare
 from tests.bots.rounds import bot_after, deck_of
-from tests.pictures import add_to, deal, discard, draw, give, knock, look, replace, snap, swap
+from tests.pictures import (
+    Game,
+    add_to,
+    deal,
+    discard,
+    draw,
+    give,
+    knock,
+    look,
+    ready,
+    replace,
+    room_of,
+    snap,
+    stacked,
+    swap,
+)
 
 
 def move_in(game):
@@ -90,7 +108,46 @@ def test_it_aims_a_zero_at_a_rival():
     assert move_in(deal("2 3 4 4", "5 5 5 5", deck="0").play(0, draw, discard)) == add_to(1)
 
 
-def test_it_does_not_grab_blindly_when_the_round_looks_lost():
+def test_it_does_not_snap_blindly_when_the_round_looks_lost():
     game = deal("4 4 1 1", "1 1 1 1", deck="5 1", custom_deck=deck_of(n1=14, n4=14, n5=14))
     game.play(0, draw, discard).play(1, knock).play(0, draw, discard)
     assert bot_after("expert", game, 0).plan() is None
+
+
+def last_round_of_a_match(mine, my_total, their_total):
+    """It knows its whole hand, and the rival has not improved theirs."""
+    room = room_of(2, match=3)
+    seats = tuple(
+        changed(seat, total=total)
+        for seat, total in zip(room.seats, (my_total, their_total), strict=True)
+    )
+    dealer = Dealer(stacked(mine, "5 5 5 5", deck="6 8 6 8"))
+    game = Game(dealer, changed(room, seats=seats, match_played=2)).play(0, ready).play(1, ready)
+    for slot in (2, 3):
+        game.play(0, draw, discard, look(0, slot)).play(1, draw, discard, look(0, 0))
+    return game
+
+
+def test_far_behind_in_a_match_it_does_not_settle_for_a_narrow_win():
+    assert move_in(last_round_of_a_match("2 3 3 4", 20, 20)) == knock
+    assert move_in(last_round_of_a_match("2 3 3 4", 40, 20)) == draw
+
+
+@pytest.mark.parametrize(
+    ("options", "total", "rounds"),
+    [
+        ({"match": 5}, 20, 2),
+        ({"score_limit": 50}, 47, 0),
+        ({"match": 9, "score_limit": 50}, 23, 2.5),
+    ],
+)
+def test_the_rounds_left_in_a_match_are_counted_to_the_nearer_limit(options, total, rounds):
+    room = changed(room_of(2, **options), match_played=2).with_changed_seat(1, total=total)
+    assert rounds_after_this(room) == rounds
+
+
+def test_with_no_powers_it_expects_none_from_a_card():
+    def swap_chance(**options):
+        return estimate_of(deal("● 1 2 2", "2 2 2 2", **options), (0, 0)).swap_chance
+
+    assert (swap_chance(), swap_chance(powers="off")) == (1, 0)

@@ -12,8 +12,8 @@ from tests.pictures import deal, discard, draw, ready, swap
 FORGETS_ALL = Forgetfulness(own=1, others=1)
 
 
-def memory_of(game, forgetfulness):
-    memory = FadingMemory(0, forgetfulness, Random(0))
+def memory_of(game, forgetfulness, seed=0):
+    memory = FadingMemory(0, forgetfulness, Random(seed))
     for happened in game.round_log(0):
         memory.observe(happened)
     return memory
@@ -71,7 +71,7 @@ def test_a_bot_that_does_not_use_the_aid_still_forgets():
 
 def test_a_mix_up_moves_faces_within_the_hand():
     game = deal("4 9 1 1", "2 2 2 2")
-    memory = memory_of(game, Forgetfulness(mixed_up=1))
-    faces = [memory.view.face((0, slot)) for slot in range(4)]
-    assert faces != ["4", "9", None, None]
-    assert sorted(filter(None, faces)) == ["4", "9"]
+    views = [memory_of(game, Forgetfulness(mixed_up=1), seed).view for seed in range(20)]
+    hands = {tuple(view.face((0, slot)) for slot in range(4)) for view in views}
+    assert {("9", "4", None, None), (None, "9", "4", None)} <= hands
+    assert all(sorted(filter(None, hand)) == ["4", "9"] for hand in hands)

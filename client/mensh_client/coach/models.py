@@ -39,7 +39,7 @@ Verdict: TypeAlias = Literal["won", "decision", "bad_deal", "bad_luck"]
 """What decided the round. After a loss it is one of these:
 
 - `decision`: the player's slips. `RoundReview.costliest_slip` is the worst of them.
-- `bad_deal`: the two cards seen at the deal were poor, and the chance never recovered.
+- `bad_deal`: the two cards seen at the deal were high, and the chance never recovered.
 - `bad_luck`: the cards that came later, or the rivals' moves. `turning_point` says when.
 """
 

@@ -6,6 +6,7 @@ Each move is judged before its event is observed, so a lucky guess is judged lik
 from collections.abc import Iterator
 from statistics import median
 
+from mensh_bots.expert.search import FAIR_BET
 from mensh_client.coach.analysis import Evaluation, SeatAnalysis
 from mensh_client.coach.models import PraiseKind, Remark, RemarkKind, SlipKind
 from mensh_protocol.game import events as ev
@@ -102,7 +103,7 @@ class RemarkFinder:
         evaluation = self._analysis.evaluate(snap=card)
         snaps, played = evaluation.snaps, mv.Snap(card)
         best = max(snaps, key=snaps.__getitem__)
-        if self._analysis.match_chance(card) > 0.5:
+        if self._analysis.match_chance(card) > FAIR_BET:
             gain = _difference(evaluation, snaps[card], snaps[None])
             return self._praise("good_snap", seq, played, gain)
         if best is not None and self._view.face(best) is None:

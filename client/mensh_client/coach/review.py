@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -36,8 +35,9 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
     `round_log` is the round as that seat saw it, from the `players` event before the deal. The
     review is empty if the seat was not dealt in, or if the log holds an illegal move.
     """
-    dealt = next((h for h in round_log if isinstance(h.event, ev.Dealt)), None)
-    if seat is None or dealt is None or seat >= cast(ev.Dealt, dealt.event).seats:
+    deals = ((h.event.seats, h.secrets) for h in round_log if isinstance(h.event, ev.Dealt))
+    seats, first_look = next(deals, (0, ()))
+    if seat is None or seat >= seats:
         return RoundReview()
     analysis = SeatAnalysis(seat)
     finder = RemarkFinder(analysis)
@@ -60,7 +60,7 @@ def review(round_log: Sequence[ev.Happened], seat: int | None) -> RoundReview:
     )
     if analysis.evaluation:
         return report
-    verdict = _verdict(report, analysis.round, [secret.face for secret in dealt.secrets])
+    verdict = _verdict(report, analysis.round, [secret.face for secret in first_look])
     return replace(report, verdict=verdict, turning_point=_turning_point(report, verdict))
 
 
