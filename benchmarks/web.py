@@ -40,18 +40,17 @@ TIMER_SLACK = 0.015
 # Runs before the page's own scripts. It gives the benchmark the socket, and a scripted finger.
 PROBE = """
 const afterPaint = (then) => requestAnimationFrame(() => setTimeout(then));
-window.probe = {delays: [], touchedAt: null, onDiscard: null};
-addEventListener("click", (event) => { probe.touchedAt = event.timeStamp; }, true);
+window.probe = {delays: [], sentAt: null, onDiscard: null};
 window.WebSocket = class extends WebSocket {
   constructor(url) {
     super(url);
     probe.socket = this;
     // Added late, so that it follows the page's own handler and shares the frame that it asks for.
     queueMicrotask(() => this.addEventListener("message", ({data}) => {
-      const {view, body} = JSON.parse(data), {touchedAt, onDiscard} = probe;
-      if (view?.seq && touchedAt) {
-        probe.touchedAt = null;
-        afterPaint(() => probe.delays.push((performance.now() - touchedAt) / 1000));
+      const {view, body} = JSON.parse(data), {sentAt, onDiscard} = probe;
+      if (view?.seq && sentAt) {
+        probe.sentAt = null;
+        afterPaint(() => probe.delays.push((performance.now() - sentAt) / 1000));
       }
       if (body?.discard_seq && onDiscard) {
         probe.onDiscard = null;
@@ -59,11 +58,17 @@ window.WebSocket = class extends WebSocket {
       }
     }));
   }
+  send(data) {
+    if (probe.tappedAt) probe.sentAt = probe.tappedAt;
+    super.send(data);
+  }
 };
 probe.tap = (control) => {
+  probe.tappedAt = performance.now();
   for (const type of ["pointerdown", "pointerup", "click"]) {
     control?.dispatchEvent(new PointerEvent(type, {bubbles: true, detail: 1}));
   }
+  probe.tappedAt = null;
 };
 probe.snapAfter = (card, reaction) => {
   probe.lateness = new Promise((done) => {
@@ -80,7 +85,6 @@ probe.keepPlaying = () => setInterval(() => {
   const acts = ["ready", "draw", "discard", "keep"].map((id) => `footer [data-act=${id}]`);
   const targets = [".choose", ".hand button[data-target]:not([data-chosen])"];
   probe.tap([...acts, ...targets].map((s) => document.querySelector(s)).find(Boolean));
-  if (document.querySelector(".card[data-chosen]")) probe.touchedAt = null;
 }, 600);
 """
 
