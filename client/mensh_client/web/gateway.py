@@ -18,11 +18,12 @@ from mensh_client.i18n.translator import Language
 from mensh_client.options import ClientOptions
 from mensh_client.presenter.front_end import FrontEnd
 from mensh_client.web.guest import send_message
-from mensh_client.web.guests import GuestRegistry
+from mensh_client.web.guests import MAX_GUESTS, GuestRegistry
 from mensh_client.web.invite import ALL_INTERFACES, CODE_LENGTH, PhoneInvitation, page_url
 from mensh_client.web.messages import Farewell, PageWelcome
 from mensh_client.web.page import PageFiles, qr_image
 from mensh_protocol.support.errors import N_, Problem
+from mensh_protocol.support.file_limit import raise_file_limit
 from mensh_protocol.support.files import cause_of
 from mensh_protocol.transport.broker import is_loopback
 
@@ -31,6 +32,8 @@ COOKIE_SECONDS = 365 * 24 * 3600
 MAX_MESSAGE_BYTES = 16_384
 MAX_SOCKETS_PER_ADDRESS = 24
 """Loopback is exempt, since every guest comes from there behind a proxy."""
+FILES_NEEDED = 5 * MAX_GUESTS
+"""Each guest has a socket to the page and one to the broker, and at times a few more."""
 CLOSE_TIMEOUT = 1.0
 
 _TOKEN = re.compile(r"[0-9a-f]{64}")
@@ -82,6 +85,7 @@ class Gateway:
             self.app, access_log=None, logger=silent, shutdown_timeout=CLOSE_TIMEOUT
         )
         await runner.setup()
+        raise_file_limit(FILES_NEEDED)
         try:
             port = await _bind(runner, host, ports)
             self._own_url = page_url(host, port)
