@@ -51,5 +51,7 @@ jobs:
         run: |
           source .venv/*/activate
           python -m pip install --constraint constraints.txt --editable ".[dev]"
+          unset CI  # Here a test may be skipped for want of a program.
           python -m pytest tests/protocol/game tests/protocol/wire tests/bots tests/server/play \
-            tests/server/tables tests/client/plain tests/end_to_end/test_any_system.py
+            tests/server/tables tests/client/presenter tests/client/plain \
+            tests/client/test_stdio.py tests/end_to_end/test_any_system.py

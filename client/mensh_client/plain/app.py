@@ -57,20 +57,21 @@ class PlainApp:
         self._warning: asyncio.TimerHandle | None = None
 
     async def run(self, lines: AsyncIterator[bytes]) -> None:
-        """An interrupt only disconnects, and so keeps the seat."""
+        """The end of the input or the output gives up the seat. An interrupt or an error keeps it."""
         game = asyncio.create_task(self.runtime.run())
         tasks = [asyncio.create_task(job) for job in (self._report_changes(), self._read(lines))]
         try:
             done, _ = await asyncio.wait([game, *tasks], return_when=asyncio.FIRST_COMPLETED)
             for task in tasks:
                 task.cancel()
+            with contextlib.suppress(stdio.OutputClosed):
+                for finished in done:
+                    finished.result()
             if not game.done():
                 self._is_quitting = True
                 self._controller.quit()
             last_line = await game
             with contextlib.suppress(stdio.OutputClosed):
-                for finished in done:
-                    finished.result()
                 self._print([last_line] if last_line else [])
         finally:
             self._set_warning(None)
