@@ -10,7 +10,7 @@ from mensh_client.i18n.locales import load_translator
 from mensh_client.i18n.translator import Language, Translator
 from mensh_client.presenter.context import Job
 from mensh_client.presenter.front_end import FrontEnd
-from mensh_client.presenter.intents import Intent
+from mensh_client.presenter.intents import Intent, Painted
 from mensh_client.presenter.presenter import Presenter
 from mensh_client.presenter.view import View
 
@@ -50,6 +50,7 @@ class Runtime:
         self._jobs: dict[asyncio.Task[None], bool] = {}
         """Each with whether it must finish."""
         self._timer: asyncio.TimerHandle | None = None
+        self._next_change: float | None = None
         self._ended = asyncio.Event()
         self._bug: BaseException | None = None
 
@@ -71,28 +72,32 @@ class Runtime:
     def send(self, intent: Intent) -> None:
         """Carries out an intent. Any move that it makes is sent before this returns."""
         self._presenter.handle(intent)
-        self.refresh()
+        # `Painted` only starts the time of a face that is in the view already.
+        self.refresh(redraw=not isinstance(intent, Painted))
 
     def set_asleep(self, is_asleep: bool) -> None:
         """Tells whether a remote display is out of touch. Against bots that pauses the game."""
         self._presenter.ctx.is_asleep = is_asleep
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, *, redraw: bool = True) -> None:
         """Does what is due on the clock. Only a test that moves the clock needs to call it."""
         if self._ended.is_set():
             return
         # Taken first, so that a moment which passes during the update is not skipped.
         began = self.clock()
+        was_due = self._next_change is not None and began >= self._next_change
         self._presenter.update()
         if self._timer:
             self._timer.cancel()
-        if (moment := self._presenter.next_change(began)) is not None:
-            delay = max(moment - self.clock(), 0) + 0.001
+        self._next_change = self._presenter.next_change(began)
+        if self._next_change is not None:
+            delay = max(self._next_change - self.clock(), 0) + 0.001
             self._timer = asyncio.get_running_loop().call_later(delay, self._refresh_or_end)
         if self._presenter.ctx.has_quit:
             self._ended.set()
-        self._on_change()
+        if redraw or was_due:
+            self._on_change()
 
     async def run(self) -> str | None:
         """Runs until the player quits, and returns a last line to print, if there is one.
