@@ -19,6 +19,8 @@ from tests.simulation.world import World
 TABLES = 100
 EVENTS = 700
 """Enough for a table's history to have reached its full length."""
+YOUNG, GROWN, OLD = 100, 1000, 10_000
+"""The numbers of rounds after which a table is measured."""
 RESTARTS = 5
 
 
@@ -45,33 +47,33 @@ def after_many_rounds(lab):
     folder.mkdir()
     with Journal(folder / FILE_NAME) as journal:
         world, *players = seated(2, World(pace=0, journal=journal))
-        for played in range(1, 10_001):
+        for played in range(1, OLD + 1):
             world.deal(*players), play_out(world, *players)
             for kept in (world.tap, world.log, *(player.reported for player in players)):
                 kept.clear()
-            if played in (100, 1000, 10_000):
+            if played in (YOUNG, GROWN, OLD):
                 sizes[played] = _deep_size(world.table())
                 journal.mark_rated(journal.unrated())
                 journal.checkpoint()
                 shutil.copytree(folder, lab.folder / str(played))
     kilobytes = {played: f"{size / 1000:.0f} kB" for played, size in sizes.items()}
     yield Row(
-        "a table's objects after 1,000 and 10,000 rounds",
-        f"{kilobytes[1000]}, {kilobytes[10_000]}",
-        f"after 100: {kilobytes[100]}",
+        f"a table's objects after {GROWN:,} and {OLD:,} rounds",
+        f"{kilobytes[GROWN]}, {kilobytes[OLD]}",
+        f"after {YOUNG}: {kilobytes[YOUNG]}",
     )
-    times = {"1000": [], "10000": []}
-    for name in [*times] * RESTARTS:
+    times = {GROWN: [], OLD: []}
+    for played in [*times] * RESTARTS:
         began = time.perf_counter()
-        server = lab.server(name=name)
-        times[name].append(time.perf_counter() - began)
+        server = lab.server(name=str(played))
+        times[played].append(time.perf_counter() - began)
         assert "resumed from the journal: 1" in server.output
         server.kill()
-    old, young = times["10000"], times["1000"]
+    old, young = times[OLD], times[GROWN]
     yield Row(
-        "restart after 10,000 rounds",
+        f"restart after {OLD:,} rounds",
         ms(median(old)),
-        f"1,000: {ms(median(young))}",
+        f"{GROWN:,}: {ms(median(young))}",
         ratio(old, young),
     )
 

@@ -26,6 +26,7 @@ ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def command(name):
+    """Returns the path of one of the project's installed commands."""
     return shutil.which(name, path=str(Path(sys.executable).parent))
 
 
@@ -69,6 +70,7 @@ def free_port():
 
 
 def eventually(condition):
+    """Returns the condition's first true result, and fails the test if none comes."""
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, "the condition never became true"
@@ -77,7 +79,7 @@ def eventually(condition):
 
 
 class Process:
-    """Its output is read as it comes, so it never blocks on a pipe."""
+    """A running program. A thread reads its output, so it never blocks on a full pipe."""
 
     def __init__(self, *args, errors=subprocess.STDOUT, **options):
         self.popen = subprocess.Popen(
@@ -109,7 +111,7 @@ class Process:
         return "".join(self.lines)
 
     def expect(self, pattern):
-        """The next line that matches."""
+        """Returns the next line that matches, and fails the test if none comes."""
         deadline = time.monotonic() + PATIENCE
         with contextlib.suppress(queue.Empty):
             while line := self._unread.get(timeout=max(0, deadline - time.monotonic())):
@@ -132,7 +134,9 @@ class Process:
 
 
 class JsonClient(Process):
-    """With `plays` on, it makes its mildest move, and knocks on its third turn."""
+    """A `--json` client. While `plays` is on, it makes the first move of each prompt, and knocks
+    on its third turn.
+    """
 
     def __init__(self, *args, plays, **options):
         self.events, self.plays, self._turns = [], plays, 0
@@ -191,7 +195,7 @@ class Lab(contextlib.ExitStack):
         return self.keep(Process(*args, **options))
 
     def mosquitto(self, *more_lines, port=None):
-        """With the project's own configuration, but on loopback."""
+        """Starts Mosquitto with the project's own configuration, but on loopback."""
         port = port or self.port
         shipped = (ROOT / "mosquitto.conf").read_text("utf-8")
         config = self.folder / f"mosquitto-{next(self._serials)}.conf"

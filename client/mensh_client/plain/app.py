@@ -57,7 +57,7 @@ class PlainApp:
         self._warning: asyncio.TimerHandle | None = None
 
     async def run(self, lines: AsyncIterator[bytes]) -> None:
-        """The end of the input or the output gives up the seat. An interrupt or an error keeps it."""
+        """Closed input or output gives up the seat. An interrupt or an error keeps it."""
         game = asyncio.create_task(self.runtime.run())
         tasks = [asyncio.create_task(job) for job in (self._report_changes(), self._read(lines))]
         try:
