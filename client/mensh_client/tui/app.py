@@ -270,10 +270,9 @@ class MenshApp(AdaptedApp[Problem | str | None]):
     async def action_shortcut(self, name: str) -> None:
         shortcut = BY_NAME[name]
         id = self.offers.for_shortcut(shortcut)
-        # A held key must neither make a second move, nor close the page that it has opened.
-        is_guarded = (shortcut.is_move and id != "autoplay") or (
-            id == "cancel" and name != "cancel"
-        )
+        # A held key must neither make a second move, nor close what it has just opened.
+        closes = id in ("cancel", "quit") and name != "cancel"
+        is_guarded = closes or (shortcut.is_move and id != "autoplay")
         if id and not (is_guarded and self._input.repeats.may_be_held):
             await self.action_act(id)
 
@@ -312,8 +311,9 @@ class MenshApp(AdaptedApp[Problem | str | None]):
         if is_first and "leave" in self.offers.actions and self.screen is self._main:
             self._main.close_chat()
             self.send(Act("leave"))
-        else:
-            self.runtime.send(Act("quit"))
+            if self.runtime.view().dialog:
+                return
+        self.runtime.send(Act("quit"))
 
     def action_command_palette(self) -> None:
         from textual.command import CommandPalette

@@ -15,7 +15,7 @@ from mensh_client.tui.keymap import BY_ACTION, PLAY, Shortcut, key_label
 
 
 class Offers:
-    """The actions of one view. While a dialog is open, only its own and the language."""
+    """The actions of one view. An open dialog leaves only its own, and the language switch."""
 
     def __init__(self, view: View, context: DrawContext) -> None:
         self._view, self._context = view, context
@@ -29,7 +29,9 @@ class Offers:
             self.entries = list(body.options)
         buttons = [*view.actions, *view.toolbar, *view.more]
         buttons = [action for action in buttons if not dialog or action.id == "language"]
-        self.actions = {action.id: action for action in reversed((*buttons, *self.entries))}
+        self.actions: dict[str, Action] = {}
+        for action in (*self.entries, *buttons):
+            self.actions.setdefault(action.id, action)
         if dialog:
             self.actions.setdefault("cancel", Action("cancel", dialog.cancel_label))
         self.table = body if isinstance(body, TableView) and not dialog else None

@@ -101,7 +101,7 @@ if sys.platform != "win32":
             self._has_terminal = self._is_ending = False
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
                 if signal.getsignal(number) is not signal.SIG_IGN:
-                    signal.signal(number, lambda number, _frame: self._end(number))
+                    signal.signal(number, self._on_signal)
 
         def start_application_mode(self) -> None:
             # A SIGCONT may come without a SIGTSTP, and must not save the raw mode as the usual one.
@@ -153,6 +153,13 @@ if sys.platform != "win32":
                 return os.read(self.fileno, 4096)
             except OSError:
                 return b""
+
+        def _on_signal(self, number: int, _frame: object) -> None:
+            """Ends the app in order. Once the terminal is restored, a second signal is fatal."""
+            if self._is_ending and not self._has_terminal:
+                signal.signal(number, signal.SIG_DFL)
+                signal.raise_signal(number)
+            self._end(number)
 
         def _end(self, signal_number: int) -> None:
             self._is_ending = True

@@ -105,3 +105,11 @@ def test_fresh_faded_and_alert_marks_differ_without_colour():
         shapes = {tuple((t, s.bold, s.reverse) for row in rows for t, s in row) for rows in sprites}
         assert len(shapes) == 3, size
         assert all("b⇄" in "".join(text_of(art, size, appearance)) for art in arts)
+
+
+def test_only_the_adapter_imports_textuals_private_names():
+    for path in Path(mensh_client.tui.__file__).parent.rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        imports = [n for n in nodes if isinstance(n, ast.ImportFrom) and "textual" in n.module]
+        names = [f"{node.module}.{alias.name}" for node in imports for alias in node.names]
+        assert path.name == "textual_adapter.py" or not [name for name in names if "._" in name]

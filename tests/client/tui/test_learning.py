@@ -64,3 +64,9 @@ async def test_the_coach_is_read_whole_at_every_step(tmp_path):
             lessons += bool(me.app.view.body.lesson)
             await me.press("right", gap=0)
         assert lessons >= 3
+
+
+async def test_ctrl_c_quits_the_tutorial_at_once(tmp_path):
+    async with playing(FakeTable(), tmp_path, tutorial=True, pace=0) as me:
+        await me.press("ctrl+c")
+        await me.until(lambda: me.app.return_code == 0)

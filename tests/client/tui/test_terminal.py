@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from tests.processes import Lab, command, eventually
+from tests.processes import Lab, command, eventually, free_port
 
 if sys.platform != "win32":
     from tests.client.tui.pseudo_terminal import PseudoTerminal
@@ -145,3 +145,10 @@ def test_frames_stay_straight_round_wide_names(lab, seated, tmp_path):
     top, bottom = terminal.cells[1], terminal.cells[8]
     corners = [x for x, cell in enumerate(top) if cell == "╮"]
     assert len(corners) == 3 and all(bottom[x] == "╯" for x in corners)
+
+
+def test_a_problem_is_told_after_the_terminal_is_restored(tmp_path):
+    flags = "--broker", f"127.0.0.1:{free_port()}", "--name", "Olena", "--data-dir", tmp_path
+    with PseudoTerminal(command("mensh-client"), *flags) as terminal:
+        assert terminal.status() == 1 and terminal.is_restored
+        assert terminal.output.rpartition(b"\x1b[?1004l")[2].startswith(b"mensh-client: ")

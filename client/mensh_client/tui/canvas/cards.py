@@ -127,12 +127,14 @@ def _draw_back(canvas: Canvas, art: CardArt, appearance: Appearance, background:
             CellStyle(palette.card_label, colour),
         )
     if art.mark and not (glow and height < 3):
-        # The memory aid has the middle of the card.
-        row = middle - 1 if art.aid or (stars and art.emphasis == "faded") else middle
-        style = CellStyle(LIGHT_INK, colour, bold=True, reverse=art.emphasis == "alert")
-        if art.emphasis == "faded":
-            row, style = min(row, 1), CellStyle(palette.card_label, colour)
-        canvas.centre(canvas.area, row, _mark_text(art, width), style)
+        text = _mark_text(art, width)
+        if art.emphasis != "faded":
+            style = CellStyle(LIGHT_INK, colour, bold=True, reverse=art.emphasis == "alert")
+            canvas.centre(canvas.area, middle - bool(art.aid), text, style)
+        elif stars or art.aid:
+            canvas.text(0, min(middle - 1, 1), text, CellStyle(palette.card_label, colour))
+        else:
+            canvas.centre(canvas.area, middle, text, CellStyle(palette.card_label, colour))
     if art.aid:
         aid = symbol(art.aid).center(min(width, 4 - width % 2))
         canvas.centre(canvas.area, middle, aid, face_style(art.aid))
