@@ -9,6 +9,7 @@ from textual.geometry import Size
 
 from mensh_client.tui.app import MenshApp
 from mensh_client.tui.textual_adapter import binding_name
+from mensh_client.tui.widgets.base import ViewWidget
 from mensh_client.tui.widgets.table import CardCanvas
 from tests.client.fakes import FakeConnector, options_for
 
@@ -109,8 +110,9 @@ class Player:
 @asynccontextmanager
 async def running(app, wait, size):
     """Yields a player at the app, and raises whatever crashes it."""
-    # On a clock that stands still an animation never ends, and would keep a slow machine busy.
-    with patch("mensh_client.tui.canvas.effects.FRAME_SECONDS", 0.5):
+    # On a clock that stands still a near moment never comes, and its timer would spin.
+    redraw_in = ViewWidget.redraw_in
+    with patch.object(ViewWidget, "redraw_in", lambda w, s: redraw_in(w, s and max(s, 0.5))):
         async with app.run_test(size=size, notifications=True):
             player = Player(app, wait)
             await player.settle()
@@ -126,6 +128,7 @@ async def playing(table, folder, size=(80, 24), language="en", servers=None, **o
     connector.servers = connector.servers if servers is None else servers
     app = MenshApp(connector, language, table.clock)
     app.runtime.invite_phones, app.runtime.compute = _invite_phones, _compute
+    app.runtime._refresh_or_end = lambda: None  # `Player.wait` stands in for its timer.
     async with running(app, table.wait, size) as player:
         await player.until(lambda: getattr(app.view.body, "name", "") != "wait")
         yield player

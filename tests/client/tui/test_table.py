@@ -52,7 +52,7 @@ async def test_a_whole_round(tmp_path, way):
             table.move(1, *answer)
         await me.wait(0)
         await me.wait(10)
-        assert "You win" in me.text and "fair deal" in me.text and "★1" in me.text
+        assert "You knock and win" in me.text and "fair deal" in me.text and "★1" in me.text
         await (me.click("next round") if way == "mouse" else me.press("space"))
         assert "round 2" in me.text
 

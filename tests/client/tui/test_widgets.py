@@ -239,3 +239,15 @@ async def test_a_long_prompt_is_shown_whole(tmp_path):
         me.app.runtime.change(prompt=Line("Short."))
         await me.settle()
         assert "not answering" not in me.text and "Your server" in me.text.splitlines()[-3]
+
+
+@pytest.mark.parametrize(
+    "body", [Page("all", every_block("text"), True), LOBBY], ids=["page", "lobby"]
+)
+async def test_no_window_is_too_small_to_survive(tmp_path, body):
+    async with showing(tmp_path, body) as me:
+        for dialog in (None, Dialog("d", 1, "Title", every_block("text"), "back")):
+            me.app.runtime.change(dialog=dialog)
+            for size in [(30, 90), (12, 90), (7, 90), (5, 3), (1, 1), (90, 2)]:
+                await me.resize(*size)
+                assert {strip.cell_length for strip in me.strips()} == {size[0]}

@@ -38,6 +38,7 @@ TONE_STYLES: dict[Tone, str] = {
 }
 KEY_STYLE = "bold $accent"
 LEFT_BUTTON, RIGHT_BUTTON = 1, 3
+_NARROWEST_TEXT = 12
 
 
 class Requested(Message):
@@ -119,7 +120,8 @@ class TextWidget(ViewWidget[Data]):
 
     def _lay_out(self, width: int) -> list[Content]:
         self.buttons = []
-        return self.lines(width) if width > 0 else []
+        # If less width ever meant fewer lines, a scrollbar would come and go without end.
+        return self.lines(max(width, _NARROWEST_TEXT))
 
     def _button_at(self, event: events.MouseEvent) -> Intent | None:
         at = event.get_content_offset_capture(self)
@@ -148,6 +150,8 @@ class CanvasWidget(ViewWidget[Data]):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Skips Textual's borders, padding and tints, which would take a third of a frame."""
+        if not self.size:
+            return [Strip.blank(crop.width)] * crop.height
         if self.canvas.area.size != self.size:
             self.canvas = self.paint()
         strips = [_strip(tuple(row)) for row in self.canvas.rows[crop.y : crop.bottom]]

@@ -16,6 +16,7 @@ from mensh_protocol.game.cards import FACES
 _STEPS = 3
 _METALS = {1: "#ffd050", 2: "#c9d3dc", 3: "#d99558"}
 _STEP_ROWS = {1: 6, 2: 5, 3: 4}
+_NARROWEST_STEP = 9
 _WIDEST_STEP = 22
 _RISE_SECONDS = 0.45
 _CROWN: pixels.Glyph = ("o...o...o", "##.###.##", "#########", "#o##o##o#")
@@ -40,7 +41,7 @@ class PodiumWidget(CanvasWidget[Podium]):
         palette, now = context.appearance.palette, context.clock()
         canvas = Canvas(*self.size, palette.on_felt())
         best, others = places[:_STEPS], places[_STEPS:]
-        width = min(_WIDEST_STEP, canvas.area.width // _STEPS)
+        width = max(_NARROWEST_STEP, min(_WIDEST_STEP, canvas.area.width // _STEPS))
         x, floor = (canvas.area.width - width * len(best)) // 2, canvas.area.height - bool(others)
         elapsed = float("inf")
         if span := self._celebration:
