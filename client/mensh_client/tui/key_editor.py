@@ -126,4 +126,4 @@ class KeyEditor:
         )
         field = TextField(",".join(self.keymap.keys[name]), max_length=60)
         title = tr(BY_NAME[name].help)
-        return Dialog(name, -2, title, (Paragraph(text),), tr("back"), field, "", self._error)
+        return Dialog("key", -2, title, (Paragraph(text),), tr("back"), field, "", self._error)
