@@ -180,10 +180,10 @@ class TestTheVerdict:
         assert (report.verdict, report.turning_point.seq) == ("bad_luck", game.seq)
 
     def test_a_good_hand_thrown_away_is_a_decision(self):
-        game = knowing_my_hand("1 1 2 2", "1 2 2 2", then="4 5").play(0, draw, replace(1))
+        game = knowing_my_hand("3 1 2 0", "1 2 2 2", then="4 5").play(0, draw, replace(1))
         report = self.finish(game.play(1, knock).play(0, draw, discard))
         point = report.turning_point
-        assert (report.verdict, point.remark.played) == ("decision", replace(1))
+        assert (report.verdict, point.remark.kind) == ("decision", "missed_knock")
         assert point.before - point.after == pytest.approx(point.remark.worth)
 
     def test_high_cards_against_a_quick_knock_are_a_bad_deal(self):
