@@ -60,7 +60,7 @@ window.WebSocket = class extends WebSocket {
   }
   send(data) {
     if (probe.tappedAt) probe.sentAt = probe.tappedAt;
-    super.send(data);
+    if (this.readyState === WebSocket.OPEN) super.send(data);
   }
 };
 probe.tap = (control) => {
@@ -72,6 +72,7 @@ probe.tap = (control) => {
 };
 probe.snapAfter = (card, reaction) => {
   probe.lateness = new Promise((done) => {
+    setTimeout(() => done(5), 5000);
     probe.onDiscard = () => {
       const due = performance.now() + reaction * 1000;
       setTimeout(() => {
