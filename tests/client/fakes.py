@@ -176,6 +176,7 @@ class FakeConnector:
     """What `standings`, `link_code` and `redeem_link_code` return."""
 
     server = table_password = None
+    is_password_generated = False
 
     def __post_init__(self):
         self.settings = SettingsFile(self.client_options.data_dir)
@@ -190,6 +191,7 @@ class FakeConnector:
 
     def rename(self, name):
         self.settings.values.rename(name)
+        return name != "Somebody Else"
 
     def take_warnings(self):
         return []
@@ -220,7 +222,7 @@ class FakeConnector:
         self.calls.append(("host", address))
         return fake_server("mine")
 
-    async def against_bots(self, count, level=None, options=None):
+    async def against_bots(self, count, level=None):
         self.calls.append(("bots", count, level))
         return self.table
 

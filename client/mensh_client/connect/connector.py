@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING, Any
 from mensh_client.connect.addresses import BrokerAddresses
 from mensh_client.connect.errors import NewServerKey
 from mensh_client.connect.known_servers import KnownServers
-from mensh_client.connect.local_server import PrivateServer, host_server
+from mensh_client.connect.local_server import PrivateServer, host_server, last_hosted
 from mensh_client.connect.server_info import FULL_ID, ServerInfo
 from mensh_client.i18n.locales import language_of_locale, load_translator
 from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import moves as mv
-from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import Level
 from mensh_protocol.game.text import checked_password, clean_name
 from mensh_protocol.support.errors import N_, Problem
@@ -55,12 +54,15 @@ class Connector:
         self.settings = settings
         self.table_password: str | None = None
         """The password with which the latest table was joined."""
+        self.is_password_generated = False
+        """That password was made for a table on a broker elsewhere, so nobody knows it yet."""
         self._private_server = private_server
         self._remote_display = remote_display
         self._addresses = BrokerAddresses(client_options, settings)
         self._known = KnownServers(client_options.data_dir)
         self._invite = Invite.parse(client_options.join) if client_options.join else None
         self._hosted_elsewhere: str | None = None
+        self._first_server: str | None = None
         self._connection: LiveConnection | None = None
         self._warnings: list[Problem] = []
 
@@ -79,16 +81,18 @@ class Connector:
         self._warnings.clear()
         return warnings
 
-    def rename(self, name: str) -> None:
-        """Keeps the player's key and record, unless the name is another player's here."""
+    def rename(self, name: str) -> bool:
+        """Returns whether the player keeps their key and record: not if the name is another's."""
         values = self.settings.values
-        if self.name and self._keys.rename(self.name, name):
+        keeps_key = self.name is not None and self._keys.rename(self.name, name)
+        if keeps_key:
             values.name = self.name
             values.rename(name)
         else:
             values.name, values.table = name, None
         self.client_options = replace(self.client_options, name=name)
         self.settings.save()
+        return keeps_key
 
     async def find(self, address: str | None = None) -> list[ServerInfo]:
         """The servers at an address or link that the player typed, or that the options give.
@@ -107,6 +111,8 @@ class Connector:
             )
         elif Invite.is_in(typed):
             invite = self._invite = Invite.parse(typed)
+            if address:
+                self.client_options = replace(options, table=None, password=None)
             found = [await self._server_by_id(invite.server, addresses.given(invite))]
         elif options.server and FULL_ID.fullmatch(options.server):
             found = [await self._server_by_id(options.server, [addresses.typed(typed)])]
@@ -143,18 +149,24 @@ class Connector:
     ) -> "Connection":
         """Takes a seat, or watches. Raises NewServerKey, JoinRefused or another Problem.
 
-        The table and its password default to those of the options, then of the latest link.
+        The table and its password default to those of the options, then of the latest link. A
+        pasted link replaces the options, and their password goes to the first server only.
         """
         options, remembered = self.client_options, self.settings.values
         invite = self._invite if self._invite and self._invite.server == server.id else None
         table = clean_name(
             table or options.table or (invite.table if invite else self._last_table_at(server))
         )
-        if password is None:
-            password = options.password or self._default_password(server, table, invite)
         self._check_key(server)
+        self._first_server = self._first_server or server.id
+        generated = self._generated_password(server)
+        if password is None:
+            given = options.password if server.id == self._first_server else None
+            invited = invite.password if invite and invite.table == table else None
+            password = given or invited or generated
         connection = await self._connect(server, table, checked_password(password))
         self._connection, self.table_password = connection, password or None
+        self.is_password_generated = bool(generated) and password == generated
         self._addresses.last_joined = [server.broker]
         connection.on_close.callback(self._forget, connection)
         if not options.json:
@@ -169,16 +181,16 @@ class Connector:
         With the `address` of a broker elsewhere, `join` gives a new table a password by default.
         """
         self._refuse_guests()
+        self._stop_watching()
         elsewhere = self._addresses.typed(address) if address else None
         server = await host_server(self.client_options.data_dir, elsewhere)
         self._hosted_elsewhere = server.id if elsewhere else None
         self.trust(server)
         return server
 
-    async def against_bots(
-        self, count: int, level: Level | None = None, options: Options | None = None
-    ) -> "Connection":
+    async def against_bots(self, count: int, level: Level | None = None) -> "Connection":
         """Seats the player and `count` bots at a private table, and deals."""
+        self._stop_watching()
         level = level or self.client_options.level or "regular"
         private = self._private_server or PrivateServer(self.client_options.pace)
         async with contextlib.AsyncExitStack() as on_failure:
@@ -187,11 +199,6 @@ class Connector:
             server = await private.server()
             connection = await self._connect(server, private.new_table(self.client_options.table))
             connection.on_close.push_async_exit(on_failure.pop_all())
-        if options:
-            from msgspec.structs import replace as with_fields
-
-            deck = options.custom_deck or self.client_options.deck
-            connection.play(mv.SetOptions(with_fields(options, custom_deck=deck)), silent=True)
         for _bot in range(count):
             connection.play(mv.AddBot(level), silent=True)
         connection.play(mv.Start(), silent=True)
@@ -272,10 +279,11 @@ class Connector:
 
         return await server_by_id(server_id, brokers, self.client_options.broker_ca)
 
-    def _default_password(self, server: ServerInfo, table: str, invite: Invite | None) -> str:
-        if invite and invite.table == table and invite.password:
-            return invite.password
-        if server.id != self._hosted_elsewhere:
+    def _generated_password(self, server: ServerInfo) -> str:
+        """Returns a password if this player hosts the server on a broker elsewhere."""
+        last = last_hosted(self.client_options.data_dir)
+        was_mine = last and last.server == server.id and not Broker.parse(last.broker).is_loopback
+        if server.id != self._hosted_elsewhere and not was_mine:
             return ""
         # From the player's key, so that it is the same when a restarted server resumes the table.
         me = self._keys.identity(self._seat_name)
@@ -300,6 +308,10 @@ class Connector:
     def _forget(self, connection: "LiveConnection") -> None:
         if self._connection is connection:
             self._connection = None
+
+    def _stop_watching(self) -> None:
+        """Whoever opens a table means to play at it, whatever `--watch` said."""
+        self.client_options = replace(self.client_options, watch=False)
 
     def _refuse_guests(self) -> None:
         if self._remote_display:

@@ -13,6 +13,6 @@ class FrontEnd:
     is_remote: bool = False
     """The display may lag or sleep, so a face counts as shown only after `Painted`."""
     is_shared_screen: bool = False
-    """A television: it watches, asks no questions and offers no actions."""
+    """A television: it watches, offers no actions, and asks only for a table's password."""
     phone_url: str | None = None
     """The address of the page, if the front end is that page."""

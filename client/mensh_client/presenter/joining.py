@@ -124,7 +124,7 @@ class JoinFlow:
         work = partial(self._ctx.connector.refresh, server)
         self._wait(lambda tr: tr("Looking for a game…"), work, self._ask_table)
 
-    def stand_up(
+    def leave_table(
         self, table: "TableScreen", disconnect: Disconnect, then: Callable[[], object]
     ) -> None:
         """Leaves the table's screen at once, and goes on when the connection has ended."""
@@ -186,7 +186,12 @@ class JoinFlow:
         if self._ctx.connector.name:
             then()
         else:
-            ask_name(self._ctx, lambda tr: tr("What is your name?"), then, self.go_home)
+            ask_name(
+                self._ctx,
+                lambda tr: tr("What is your name?"),
+                lambda _keeps_key: then(),
+                self.go_home,
+            )
 
     def _search(self, address: str | None = None) -> None:
         def found(servers: list[ServerInfo]) -> None:
@@ -249,7 +254,7 @@ class JoinFlow:
             ask_name(
                 self._ctx,
                 lambda tr: tr("That name is taken here. Choose another."),
-                again,
+                lambda _keeps_key: again(),
                 self.go_home,
             )
         elif why == "table_full":
@@ -303,6 +308,8 @@ class JoinFlow:
         from mensh_client.presenter.table.screen import TableScreen
 
         ctx = self._ctx
+        # Settled now, since a first round with people would make a newcomer look experienced.
+        present_level(ctx)
         ctx.return_to(ctx.screens[0])
         ctx.table = table = TableScreen(ctx, connection, server)
         table.between_rounds.sheet_to_continue = self._sheet

@@ -120,7 +120,7 @@ class Presenter:
     def _content(self) -> ScreenContent:
         ctx = self.ctx
         content = ctx.screens[-1].content()
-        if ctx.table and (recall := ctx.table.breaks.recall()):
+        if ctx.table and (recall := ctx.table.pause_and_recall.recall()):
             content.prompt, content.actions = recall[0], [recall[1], *content.actions]
         if ctx.front_end.is_shared_screen:
             content.actions, content.toolbar, content.more, content.inline = [], [], [], []

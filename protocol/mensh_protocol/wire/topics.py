@@ -36,7 +36,3 @@ def shared(server: str, table_name: str, escape_dots: bool = False) -> str:
 def echo(connection: str) -> str:
     """Where a connection publishes to itself, to learn whether the broker is still there."""
     return f"{ROOT}/echo/{connection}"
-
-
-def last_level(topic: str) -> str:
-    return topic.rpartition("/")[2]

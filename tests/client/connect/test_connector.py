@@ -15,13 +15,13 @@ from mensh_client.connect.local_server import PrivateServer
 from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
 from mensh_protocol.game import events as ev
-from mensh_protocol.game.options import Options
 from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.transport import mqtt
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.errors import LoginRefused
 from mensh_protocol.transport.invite import Invite
+from mensh_protocol.transport.ready import ReadyReport
 from tests.network.brokers import link_in, login_required
 
 LOGIN = {"broker_user": "family", "broker_password": "s3cret"}
@@ -135,6 +135,37 @@ async def test_a_link_leads_to_its_table_with_its_password(lab):
     assert host.server is None
 
 
+async def test_a_pasted_link_wins_over_the_flags_and_their_password_stays_with_one_server(lab):
+    lab.server(name="North"), lab.server(name="South")
+    me = connector_in(lab.folder, broker=lab.address, password="secret", table="mine")
+    north, south = await me.find()
+    for server, password in [(north, "secret"), (south, None)]:
+        await (await me.join(server)).leave()
+        assert me.table_password == password
+    visiting = await join_link(me, str(north.invite("porch", "sesame")))
+    assert ((await anext(visiting.events())).table, me.table_password) == ("porch", "sesame")
+    assert not me.is_password_generated
+    await visiting.close()
+
+
+async def test_a_restarted_host_of_a_game_elsewhere_has_its_password_again(lab):
+    lab.server()
+    (server,) = await connector_in(lab.folder, broker=lab.address).find()
+    (lab.folder / "server.log").write_text(ReadyReport(server.id, "192.0.2.7").line() + "\n")
+    passwords = set()
+    for _launch in range(2):
+        host = connector_in(lab.folder)
+        await (await host.join(server)).close()
+        passwords.add(host.is_password_generated and host.table_password)
+    assert len(passwords) == 1 and all(passwords)
+
+
+async def test_someone_who_came_to_watch_can_play_against_bots(tmp_path):
+    game = await connector_in(tmp_path, watch=True).against_bots(1)
+    assert (await room_at_the_deal(game)).names[0] == "Olena"
+    await game.close()
+
+
 async def test_a_link_pins_the_key_on_a_first_visit(lab):
     lab.server()
     link = str(Invite(Broker.parse(lab.address), "0" * 24))
@@ -186,14 +217,11 @@ async def test_guests_share_one_server_for_their_bots_with_a_table_each(tmp_path
     guests = [connector_in(tmp_path / str(n), shared, remote_display=True) for n in range(5)]
     assert not list(tmp_path.iterdir())
     try:
-        games = await asyncio.gather(
-            *(guest.against_bots(2, "novice", Options(match=3)) for guest in guests)
-        )
+        games = await asyncio.gather(*(guest.against_bots(2, "novice") for guest in guests))
         (child,) = set(psutil.Process().children()) - set(children)
         for game in games:
             room = await room_at_the_deal(game)
             assert [seat.bot for seat in room.seats] == [None, "novice", "novice"]
-            assert room.options.match == 3
             await game.close()
         child.kill(), child.wait()
         again = await guests[0].against_bots(1)

@@ -40,9 +40,24 @@ def cells(me):
 async def test_the_host_adds_and_removes_and_deals(start):
     me = await start(table := FakeTable(NAMES[:1]))
     assert "deal" not in me.actions and me.view.body.invitations[1].text.startswith("mensh://")
-    await me.send("add_bot", "level:expert", "add_bot", "level:beginner", "remove", "seat:1")
+    await me.send("add_bot", "level:expert", "add_bot", "level:beginner", "remove")
+    await me.send(next(iter(me.entries)))
     assert [seat.bot for seat in table.public.room.seats] == [None, "beginner"]
     assert "Remember your two near cards" in (await me.send("deal")).view.prompt.text
+
+
+async def test_a_removal_that_was_chosen_before_the_seats_moved_up_removes_nobody(start):
+    me = await (await start(table := FakeTable())).send("remove")
+    taras = next(iter(me.entries))
+    table.move(1, mv.Leave())
+    assert (await me.send(taras)).table.sent == []
+
+
+async def test_a_first_round_with_people_does_not_skip_the_beginners(start, tmp_path):
+    me = await start(finish(saving(dealt(*HANDS), tmp_path / "later")))
+    (tmp_path / "later" / "results.jsonl").rename(tmp_path / "results.jsonl")
+    await me.send("leave", "confirm", "home:bots", "bots:2")
+    assert me.entries["level:beginner"].is_primary
 
 
 async def test_the_host_sets_every_option_and_each_is_explained(start):

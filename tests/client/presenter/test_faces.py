@@ -64,6 +64,14 @@ async def test_a_card_that_i_look_at_shows_for_a_moment_and_is_never_in_the_log(
     assert not any("circle" in line for line in me.log)
 
 
+async def test_a_look_does_not_run_out_behind_a_dialog(start):
+    me = await (await start(table := dealt(*HANDS, deck="8", clock=0))).send("menu")
+    table.move(0, draw, discard, look(1, 3))
+    await (await me.wait(100)).send("cancel")
+    assert me.cards("face") == {(1, 3): "circle"}
+    assert (await me.wait(LOOK_SECONDS)).cards("face") == {}
+
+
 async def test_on_a_phone_a_look_lasts_from_when_it_was_painted(start):
     table = dealt(*HANDS, deck="8", clock=0)
     me = await start(table, front_end=PHONE)

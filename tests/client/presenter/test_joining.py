@@ -169,6 +169,13 @@ async def test_a_new_name_keeps_the_seat_and_the_record(start):
     assert "olena" in me.connector.settings.values.names_of("Olenka")
 
 
+async def test_taking_another_players_name_gives_up_the_seat(start):
+    me = await start(table := FakeTable())
+    me.connector.table = FakeTable()
+    await (await me.send("rename")).type("Somebody Else")
+    assert table.has_left
+
+
 async def test_a_first_timer_can_decline_the_tutorial_at_once(start):
     me = await start(prepare=first_timer)
     assert me.view.dialog.name == "tutorial"

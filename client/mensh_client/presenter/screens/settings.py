@@ -92,7 +92,7 @@ def rename_action(ctx: Context) -> BoundAction:
     def rename() -> None:
         if ctx.table and ctx.table.model.is_dealt_in:
             raise Problem(N_("You can change your name when this round is over."))
-        then = ctx.table.leaving.rejoin if ctx.table else None
+        then = ctx.table.leaving.rejoin if ctx.table else lambda keeps_key: None
         ask_name(ctx, lambda tr: tr("Your record stays with you."), then)
 
     return entry("rename", ctx.tr("My name"), rename, value=ctx.connector.name or "")
@@ -101,16 +101,15 @@ def rename_action(ctx: Context) -> BoundAction:
 def ask_name(
     ctx: Context,
     text: Message,
-    then: Callable[[], object] | None = None,
+    then: Callable[[bool], object],
     on_cancel: Callable[[], object] | None = None,
 ) -> None:
-    """Asks for the player's name, and remembers it. A change keeps their key and their record."""
+    """Asks for the player's name, and tells `then` whether they keep their key."""
 
     def submit(typed: str) -> None:
-        ctx.connector.rename(clean_name(typed))
+        keeps_key = ctx.connector.rename(clean_name(typed))
         ctx.save_settings()
-        if then:
-            then()
+        then(keeps_key)
 
     def question() -> Question:
         name = ctx.connector.name

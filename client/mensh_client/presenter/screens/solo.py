@@ -18,12 +18,11 @@ OF_LAST = 5
 
 def present_level(ctx: Context) -> Level:
     """Returns the level of `--level`, or else the one that the player has reached."""
-    if level := ctx.connector.client_options.level or ctx.settings.level:
-        return level
-    # Whoever played before there was a ladder keeps the bots that they are used to.
-    ctx.settings.level = "regular" if ctx.services.archive.has_rounds() else LEVELS[0]
-    ctx.save_settings()
-    return ctx.settings.level
+    if ctx.settings.level is None:
+        # Whoever played before there was a ladder keeps the bots that they are used to.
+        ctx.settings.level = "regular" if ctx.services.archive.has_rounds() else LEVELS[0]
+        ctx.save_settings()
+    return ctx.connector.client_options.level or ctx.settings.level
 
 
 def earned_level(results: Sequence[SoloResult], level: Level) -> Level | None:

@@ -22,8 +22,6 @@ from mensh_client.presenter.wording.terms import in_seconds, in_tenths, level_na
 from mensh_client.storage.models import HeadToHead, Performance, TrendPoint
 from mensh_protocol.game.cards import KNOCK_LIMIT
 
-MAX_RIVALS = 30
-
 
 class StatisticsScreen(Screen):
     def __init__(self, ctx: Context) -> None:
@@ -114,5 +112,5 @@ def _head_to_head(tr: Translator, rivals: list[HeadToHead]) -> list[Block]:
         return GridRow((name, str(rival.wins), str(rival.ties), str(rival.losses)))
 
     columns = tr("Opponent"), tr("Ahead"), tr("Tied"), tr("Behind")
-    grid = Grid(columns, tuple(map(row, rivals[:MAX_RIVALS])), 1)
+    grid = Grid(columns, tuple(map(row, rivals)), 1)
     return [Heading(tr("Head to head")), grid] if rivals else []

@@ -37,7 +37,7 @@ class CardScreen(Screen):
 
     @property
     def shows_cards(self) -> bool:
-        return self.ctx.screens[-1] is self
+        return self.ctx.screens[-1] is self and self.ctx.dialog is None
 
     @property
     def shown_seq(self) -> int:

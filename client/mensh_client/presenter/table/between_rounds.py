@@ -79,6 +79,9 @@ class BetweenRounds:
         (sheet, self.sheet_to_continue), model = (self.sheet_to_continue, None), self._model
         if sheet is None or sheet.match_id == model.room.match_id:
             return
+        if model.is_host and not model.table.between_rounds:
+            self._ctx.warn(lambda tr: tr("You can continue a match when this round is over."))
+            return
         if not model.may(mv.ContinueMatch(sheet)):
             self._ctx.warn(
                 lambda tr: tr("Only a table's host can continue a match. Open a new table for it.")

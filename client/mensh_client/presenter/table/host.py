@@ -73,10 +73,10 @@ class HostControls:
         return Question("add_bot", self._ctx.tr("Add a bot"), entries=entries)
 
     def _removals(self) -> list[BoundAction]:
-        """A removal carries `seen`, so it fails if the seats have moved up meanwhile."""
+        """A seat's id holds `seats_since`, so a stale one is ignored once the seats move up."""
         tr, model = self._ctx.tr, self._model
         moves: list[tuple[str, str, str, mv.Move]] = [
-            (f"seat:{n}", name, "", mv.Remove(n, seen=model.table.seq))
+            (f"seat-{model.table.seats_since}:{n}", name, "", mv.Remove(n, seen=model.table.seq))
             for n, name in enumerate(model.room.names)
         ]
         moves += [
@@ -97,7 +97,7 @@ class HostControls:
 
         def submit(typed: str) -> None:
             self._model.play(mv.SetPassword(checked_password(typed)))
-            self._invitations.password = typed or None
+            self._invitations.set_password(typed)
 
         text = tr("Newcomers will need it. Leave it empty to open the table to all.")
         field = TextField(kind="password")

@@ -22,9 +22,7 @@ class Invitations:
         self._server = server
         self._phone_url = ctx.front_end.phone_url if server else None
         self._job: Job | None = None
-        # A table that was locked for its host needs the password in the link: nobody knows it.
-        is_generated = self.is_hosted_here and not ctx.connector.client_options.password
-        self._in_link = {"password": is_generated and bool(self.password), "credentials": False}
+        self._in_link = {"password": ctx.connector.is_password_generated, "credentials": False}
         self._refresh_at = 0.0 if self.is_hosted_here else None
 
     @property
@@ -36,6 +34,10 @@ class Invitations:
     def is_hosted_here(self) -> bool:
         hosted = self._ctx.hosted
         return hosted is not None and self._server is not None and hosted.id == self._server.id
+
+    def set_password(self, password: str) -> None:
+        """Notes a password that the host has chosen, which no link holds until they say so."""
+        self.password, self._in_link["password"] = password or None, False
 
     def links(self) -> tuple[Copyable, ...]:
         """Returns what to send to people with a terminal. A browser's guest is told no address."""

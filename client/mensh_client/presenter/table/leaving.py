@@ -45,12 +45,13 @@ class Leaving:
             actions.append(bind("home", tr("go home"), go_home))
         return Line(contact_line(tr, contact.contact), "bad"), actions
 
-    def rejoin(self) -> None:
-        """Joins again with the same key, which keeps the seat and brings it the new name."""
+    def rejoin(self, keeps_key: bool) -> None:
+        """Joins again under a new name. With the same key, a player keeps their seat."""
+        connection, keeps_seat = self._model.connection, keeps_key and self._model.seat is not None
         invitations, table = self._table.invitations, self._model.arrival.table
         if server := invitations.server:
             join = partial(self._ctx.join_flow.join, server, table, invitations.password)
-            self._go(self._model.connection.close, join)
+            self._go(connection.close if keeps_seat else connection.leave, join)
 
     def _confirm(self, then: Callable[[], object]) -> None:
         ctx, model, is_shared = self._ctx, self._model, self._table.invitations.server is not None
@@ -72,4 +73,4 @@ class Leaving:
         ctx.ask(question)
 
     def _go(self, disconnect: Disconnect, then: Callable[[], object]) -> None:
-        self._ctx.join_flow.stand_up(self._table, disconnect, then)
+        self._ctx.join_flow.leave_table(self._table, disconnect, then)

@@ -202,7 +202,10 @@ class TableModel:
         self.arrival, self.log = arrival, GameLog(self._ctx.ids)
         self._restart()
         if arrival.deal_called_off:
-            self.log.add(lambda tr: tr("The server lost the last round, so it is void."), "bad")
+            self.log.add(
+                lambda tr: tr("The server lost the end of a round, so that round was called off."),
+                "bad",
+            )
 
     def _observe(self, happened: ev.Happened, now: float) -> None:
         event, me, is_past = happened.event, self.seat, not self.is_current

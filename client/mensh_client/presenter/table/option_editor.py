@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from mensh_bots.presets import PRESETS, PresetName, with_preset
+from mensh_bots.presets import PRESETS, PresetName, preset_of, with_preset
 from mensh_client.presenter.actions import BoundAction, entry
 from mensh_client.presenter.context import Context
 from mensh_client.presenter.screen import Question
@@ -71,7 +71,7 @@ class OptionEditor:
 
         def preset(name: PresetName) -> BoundAction:
             options, (label, detail) = with_preset(self._options, name), PRESET_TEXTS[name]
-            value = tr("now") if options == self._options else ""
+            value = tr("now") if name == preset_of(self._options) else ""
             choose = partial(self._model.play, mv.SetOptions(options))
             return entry(f"preset:{name}", tr(label), choose, value=value, detail=tr(detail))
 

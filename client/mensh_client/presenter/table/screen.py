@@ -11,10 +11,10 @@ from mensh_client.presenter.screen import Question, ScreenContent
 from mensh_client.presenter.table import bodies
 from mensh_client.presenter.table.base import CardScreen
 from mensh_client.presenter.table.between_rounds import BetweenRounds
-from mensh_client.presenter.table.breaks import Breaks
 from mensh_client.presenter.table.host import HostControls
 from mensh_client.presenter.table.invitations import Invitations
 from mensh_client.presenter.table.leaving import Leaving
+from mensh_client.presenter.table.pause_and_recall import PauseAndRecall
 from mensh_client.presenter.view import Body, Line, Page, Paragraph, Span
 from mensh_client.session.connection import Connection
 from mensh_client.session.events import Arrived, Current, RoundChecked, SessionEvent
@@ -35,7 +35,7 @@ class TableScreen(CardScreen):
         """`server` is None for a private game against bots."""
         super().__init__(ctx, connection)
         self.invitations = Invitations(ctx, self.model, server)
-        self.breaks = Breaks(ctx, self)
+        self.pause_and_recall = PauseAndRecall(ctx, self)
         self.leaving = Leaving(ctx, self)
         self.between_rounds = BetweenRounds(ctx, self.model, is_private=server is None)
         self._host = HostControls(ctx, self.model, self.invitations)
@@ -131,7 +131,7 @@ class TableScreen(CardScreen):
     def update(self, is_covered: bool) -> None:
         super().update(is_covered)
         self.invitations.update()
-        self.breaks.update(is_covered or self.showing != "cards")
+        self.pause_and_recall.update(is_covered or self.showing != "cards")
         now = self.ctx.now()
         if (
             self._has_scores_to_show
@@ -145,7 +145,12 @@ class TableScreen(CardScreen):
 
     def moments(self) -> list[float]:
         mine = [self._scores_due_at or 0.0, self._shown_at + FINALE_CONFETTI]
-        return [*super().moments(), *self.invitations.moments(), *self.breaks.moments(), *mine]
+        return [
+            *super().moments(),
+            *self.invitations.moments(),
+            *self.pause_and_recall.moments(),
+            *mine,
+        ]
 
     def close(self) -> None:
         super().close()
@@ -254,7 +259,7 @@ class TableScreen(CardScreen):
         ctx = self.ctx
         more = [*self._body_actions("cards", "lobby", "sheet", "finale"), *self._review_action()]
         more += unlisted(self.between_rounds.actions())
-        more += [] if self.breaks.has_paused else self._host.pause_actions()
+        more += [] if self.pause_and_recall.has_paused else self._host.pause_actions()
         # At the cards the host's keys would be taken for seats' letters, even just after a round.
         if self.showing != "cards" or ctx.front_end.input != "keys":
             more += self._host.actions()

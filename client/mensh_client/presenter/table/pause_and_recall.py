@@ -17,7 +17,7 @@ RECALL_SECONDS = 8.0
 """The warning before a player whose clock is running is taken back to the table."""
 
 
-class Breaks:
+class PauseAndRecall:
     def __init__(self, ctx: Context, table: "TableScreen") -> None:
         self._ctx = ctx
         self._table = table
