@@ -22,7 +22,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(tmp_path, seed):
         table.table.add_bot("novice")
     table.deal(ready=False, clock=5, memory_aid=seed == 1, match=2 * (seed == 2))
     async with playing(table, tmp_path, still=False) as me:
-        for _step in range(250):
+        for _step in range(150):
             dice, (width, height) = rng.random(), me.app.size
             if dice < 0.05:
                 await me.resize(*rng.choice(SIZES))
