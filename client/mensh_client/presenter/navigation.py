@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from mensh_client.connect.server_info import ServerInfo
-from mensh_client.presenter.actions import BoundAction, bind, unlisted
+from mensh_client.presenter.actions import BoundAction, bind
 from mensh_client.presenter.context import Context
 from mensh_client.presenter.screen import Question, Screen, ScreenContent
 from mensh_client.presenter.screens.settings import (
@@ -110,15 +110,12 @@ def table_links(ctx: Context) -> list[BoundAction]:
         bind("home", tr("home"), partial(open_home, ctx)),
         bind("tutorial", tr("learn to play"), partial(open_tutorial, ctx)),
         bind("stats", tr("statistics"), partial(open_statistics, ctx)),
-        bind("settings", tr("settings"), partial(open_settings, ctx)),
+        bind("history", tr("history"), partial(open_history, ctx)),
     ]
-    also_at_home = [bind("history", tr("history"), partial(open_history, ctx)), rename_action(ctx)]
     if server and ctx.table and "standings" in ctx.table.model.arrival.features:
-        also_at_home.append(
-            bind("standings", tr("standings"), partial(open_standings, ctx, server))
-        )
-    # A terminal's menu has no room for them.
-    return links + (unlisted(also_at_home) if ctx.front_end.input == "keys" else also_at_home)
+        links.append(bind("standings", tr("standings"), partial(open_standings, ctx, server)))
+    settings = bind("settings", tr("settings"), partial(open_settings, ctx))
+    return [*links, settings, rename_action(ctx)]
 
 
 def _is_last_in_menu(bound: BoundAction) -> bool:

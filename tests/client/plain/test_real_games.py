@@ -44,7 +44,7 @@ def test_the_tutorial_says_what_to_type_in_every_chapter(lab, language):
         write(client, "1" if re.search("number from|число від", way) else way)
     write(client, "leave")
     assert client.wait() == 0
-    assert len(re.findall(r"^(Lesson|Урок) 1 ", client.output, re.MULTILINE)) >= 3
+    assert len(re.findall(r"^(Step|Крок) 1 (of|з) ", client.output, re.MULTILINE)) >= 3
     assert not re.search("Not that one|cannot do|не можна", client.output)
 
 

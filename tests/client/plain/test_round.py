@@ -338,7 +338,7 @@ async def test_each_chapter_of_the_tutorial_begins_with_its_lesson_and_one_promp
     olena = await start(tutorial=True)
     for _chapter in range(2):
         *_, lesson, prompt = lines = olena.arrival
-        assert lesson.startswith("Lesson 1 of") and prompt.endswith("Type ready.")
+        assert lesson.startswith("Step 1 of") and prompt.endswith("Type ready.")
         assert lines.count(prompt) == 1
         menu = await olena.types("menu")
         (skip,) = (line.split(".")[0] for line in menu if "Skip this chapter" in line)

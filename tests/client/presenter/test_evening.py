@@ -177,7 +177,7 @@ async def test_a_match_shows_its_sheet_between_rounds_and_ends_in_a_finale(start
     await me.wait(RESULT_SECONDS)
     assert [(p.rank, p.name) for p in block(me, Podium).places] == [(1, "Olena"), (2, "Taras")]
     assert ("Boldest knock", "Taras") in [(t.label, t.figure) for t in block(me, Tiles).tiles]
-    assert me.view.actions[0].label == "rematch"
+    assert "deal" not in me.actions and (await me.wait(2)).view.actions[0].label == "rematch"
     assert "round 1 of 2" in (await me.send("deal")).view.title
 
 
@@ -243,7 +243,9 @@ async def test_standings_mark_me_and_link_a_device(start):
     assert cells(await me.send("standings")) == [("1. Olena", "1100?", "4", "3", "1/1")]
     assert "No rated rounds" in (await me.send("period:other")).text
     assert "K7P2" in (await me.send("link:show")).text
-    await (await me.send("cancel", "link:type")).type("ZZZZ")
+    me.connector.answers["standings"] = Standings(rows, rows)
+    assert "cannot be undone" in me.text and len(cells(await me.send("cancel"))) == 1
+    await (await me.send("link:type")).type("ZZZZ")
     assert "wrong" in me.view.alert.text
 
 

@@ -129,6 +129,13 @@ async def test_older_marks_fade_but_not_those_on_my_cards(start):
     assert (2, 3) not in me.cards("mark")
 
 
+async def test_another_players_power_is_not_worded_as_an_order_to_me(start):
+    me = await start(dealt(*HANDS, deck="7", first=1).move(1, draw, discard))
+    assert [line.text for line in me.view.body.remarks] == [
+        "Taras may look at one of their own cards."
+    ]
+
+
 async def test_a_wrongly_snapped_card_is_shown_to_all_for_a_moment(start):
     me = await start(dealt(*HANDS, deck="3", first=1).move(1, draw, discard).move(2, snap(1, 2)))
     assert me.cards("face") == {(1, 2): "9"}

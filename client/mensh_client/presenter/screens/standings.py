@@ -76,8 +76,9 @@ class StandingsScreen(Screen):
                 "Both devices then count as one player.",
                 count=max(1, code.seconds // 60),
             )
-            blocks = Copyable(tr("Code"), code.code), Paragraph(how)
-            return Question("link_code", tr("Link my devices"), blocks)
+            blocks = Copyable(tr("Code"), code.code), Paragraph(how), _link_warning(tr)
+            title, done = tr("Link my devices"), tr("done")
+            return Question("link_code", title, blocks, on_cancel=self._load, cancel_label=done)
 
         ctx.run(
             lambda: ctx.connector.link_code(self._server),
@@ -90,7 +91,10 @@ class StandingsScreen(Screen):
             lambda: Question(
                 "link",
                 ctx.tr("Link my devices"),
-                [Paragraph(ctx.tr("Type the code that your other device shows."))],
+                [
+                    Paragraph(ctx.tr("Type the code that your other device shows.")),
+                    _link_warning(ctx.tr),
+                ],
                 field=TextField(max_length=32),
                 submit=self._redeem,
             )
@@ -107,6 +111,11 @@ class StandingsScreen(Screen):
                 self._load()
 
         ctx.run(lambda: ctx.connector.redeem_link_code(self._server, code.strip()), linked)
+
+
+def _link_warning(tr: Translator) -> Paragraph:
+    text = tr("Link only your own devices: their records merge, and that cannot be undone.")
+    return Paragraph(text, "bad")
 
 
 def _grid(tr: Translator, rows: tuple[StandingsRow, ...]) -> Block:

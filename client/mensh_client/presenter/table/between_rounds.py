@@ -17,6 +17,8 @@ from mensh_protocol.support.errors import Problem
 class BetweenRounds:
     def __init__(self, ctx: Context, model: TableModel, is_private: bool) -> None:
         self.sheet_to_continue: ScoreSheet | None = None
+        self.no_deal_until = 0.0
+        """A key that was meant to open the finale must not deal the rematch."""
         self._ctx = ctx
         self._model = model
         self._is_private = is_private
@@ -43,7 +45,7 @@ class BetweenRounds:
 
     def actions(self) -> list[BoundAction]:
         tr, model, room = self._ctx.tr, self._model, self._model.room
-        if not model.table.between_rounds:
+        if not model.table.between_rounds or self._ctx.now() < self.no_deal_until:
             return []
         if model.may(mv.Start()):
             label = tr("next round") if model.round else tr("deal")

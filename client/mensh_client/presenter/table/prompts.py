@@ -33,6 +33,15 @@ _STEP_LINES = {
     Step.SWAP_LOOKED: N_("Choose a card to swap with the one that you saw."),
     Step.SWAP_OR_KEEP: N_("Swap those two cards, or leave them."),
 }
+_OTHERS_STEP_LINES = {
+    Step.ADD: N_("{name} chooses who takes an extra card."),
+    Step.LOOK_OWN: N_("{name} may look at one of their own cards."),
+    Step.LOOK_OPPONENT: N_("{name} may look at an opponent's card."),
+    Step.LOOK_ANY: N_("{name} may look at any card."),
+    Step.SWAP_BLIND: N_("{name} is choosing two cards to swap."),
+    Step.SWAP_LOOKED: N_("{name} is choosing two cards to swap."),
+    Step.SWAP_OR_KEEP: N_("{name} may swap those two cards."),
+}
 _BUTTONS: dict[type[mv.Move], tuple[ActionName, str]] = {
     mv.Ready: ("ready", N_("ready")),
     mv.Draw: ("draw", N_("draw")),
@@ -134,10 +143,11 @@ class RoundPrompts:
             return (Line(tr("The game is paused."), "strong"),)
         if drawn and (power := power_line(tr, round.rules.powers, drawn)):
             return Line(tr("If you discard it:"), "faint"), Line(power)
-        if round.power and round.top and round.active is not None:
-            whose = tr("Your power:") if round.active == model.seat else tr("{name} has the power:")
-            whose = whose.format(name=round.names[round.active])
-            return Line(whose, "faint"), Line(power_line(tr, round.rules.powers, round.top) or "")
+        if round.power and round.top and round.active == model.seat:
+            power = power_line(tr, round.rules.powers, round.top) or ""
+            return Line(tr("Your power:"), "faint"), Line(power)
+        if round.power and round.active is not None:
+            return (Line(tr(_OTHERS_STEP_LINES[round.step], name=round.names[round.active])),)
         if round.knocker is not None and not round.result:
             return (Line(tr("Last turns: {name} has knocked.", name=round.names[round.knocker])),)
         return ()

@@ -1,6 +1,6 @@
 """A match on paper: the score sheet, the podium, the awards and the change in ratings."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from mensh_client.i18n.translator import Translator
 from mensh_client.presenter.view import (
@@ -75,14 +75,19 @@ def finale_blocks(tr: Translator, sheet: ScoreSheet, me: int | None) -> list[Blo
     return [*blocks, Heading(tr("Score sheet")), *sheet_blocks(tr, sheet)]
 
 
-def rating_blocks(tr: Translator, ratings: Iterable[tuple[float, RatingChange]]) -> list[Block]:
+def rating_blocks(tr: Translator, ratings: Collection[tuple[float, RatingChange]]) -> list[Block]:
     """Returns how the evening has moved each rated person, or nothing if nobody was rated."""
     rows = tuple(
         GridRow((now.name, rating_text(now.after, now.provisional), rating_gain(first, now)))
         for first, now in sorted(ratings, key=lambda rating: -rating[1].after)
     )
     columns = tr("Player"), tr("Rating"), tr("Tonight")
-    return [Heading(tr("Standings")), Grid(columns, rows, 1)] if rows else []
+    blocks: list[Block] = [Heading(tr("Standings")), Grid(columns, rows, 1)]
+    if any(now.provisional for _first, now in ratings):
+        blocks.append(
+            Paragraph(tr("A rating with a ? is provisional: it needs more rounds."), "faint")
+        )
+    return blocks if rows else []
 
 
 def rating_gain(first: float, latest: RatingChange) -> str:

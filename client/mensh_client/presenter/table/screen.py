@@ -11,6 +11,7 @@ from mensh_client.presenter.screen import Question, ScreenContent
 from mensh_client.presenter.table import bodies
 from mensh_client.presenter.table.base import CardScreen
 from mensh_client.presenter.table.between_rounds import BetweenRounds
+from mensh_client.presenter.table.controls import TAP_GUARD
 from mensh_client.presenter.table.host import HostControls
 from mensh_client.presenter.table.invitations import Invitations
 from mensh_client.presenter.table.leaving import Leaving
@@ -85,7 +86,7 @@ class TableScreen(CardScreen):
 
         def question() -> Question:
             tr = ctx.tr
-            text = tr("The first lesson takes two minutes, and your seat is kept meanwhile.")
+            text = tr("The first chapter takes two minutes, and your seat is kept meanwhile.")
             entries = [
                 bind(
                     "confirm", tr("Teach me"), partial(navigation.open_tutorial, ctx), primary=True
@@ -142,9 +143,12 @@ class TableScreen(CardScreen):
             self._has_scores_to_show, self._scores_due_at = False, now + wait
         if self._scores_due_at is not None and now >= self._scores_due_at and not is_covered:
             self.show("finale" if self._has_finale else "sheet")
+            if self._has_finale and self.ctx.front_end.input != "typed":
+                self.between_rounds.no_deal_until = now + TAP_GUARD
 
     def moments(self) -> list[float]:
         mine = [self._scores_due_at or 0.0, self._shown_at + FINALE_CONFETTI]
+        mine.append(self.between_rounds.no_deal_until)
         return [
             *super().moments(),
             *self.invitations.moments(),
@@ -225,7 +229,9 @@ class TableScreen(CardScreen):
         actions = [*between.actions(), *self._review_action()]
         if not round and not model.may(mv.Start()):
             actions += self._host.actions()[:1]
-        others = ("sheet", "lobby") if showing == "cards" else ("cards",)
+        others = {"cards": ("sheet", "lobby"), "finale": ("sheet", "cards")}.get(
+            showing, ("cards",)
+        )
         return line, [*actions, *self._body_actions(*others)]
 
     def _lobby_actions(self) -> list[BoundAction]:

@@ -87,7 +87,7 @@ class TutorialScreen(CardScreen):
             view = replace(view, verb="snap", verb_label=tr("snap"), tap_snaps=True)
         elif not builder.targets:
             view = replace(view, verb=None, verb_label="")
-        heading = tr("Lesson {number} of {of}", number=self._position + 1, of=len(lessons))
+        heading = tr("Step {number} of {of}", number=self._position + 1, of=len(lessons))
         text = Line(tr(lessons[self._position].text), "strong")
         return replace(view, lesson_title=heading, lesson=(text,))
 

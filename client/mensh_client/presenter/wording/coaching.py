@@ -17,11 +17,18 @@ class CoachWording:
         """Returns what was good or better, and what it was worth."""
         tr, worth = self._tr, percent(max(remark.worth, 0.01))
         if remark.is_praise:
-            return f"{self._praise(remark)} " + tr("Chance of winning: +{worth}.", worth=worth)
-        return f"{self._slip(remark)} " + tr("Chance of winning: −{worth}.", worth=worth)
+            gain = tr("It added {worth} to your chance.", worth=worth)
+            return f"{self._praise(remark)} {gain}"
+        loss = tr("That would add {worth} to your chance.", worth=worth)
+        if remark.kind in ("wrong_snap", "blind_snap"):
+            loss = tr("It took {worth} off your chance.", worth=worth)
+        return f"{self._slip(remark)} {loss}"
 
     def turning_point(self, point: TurningPoint) -> str:
+        """Returns its figures only if no remark gives them."""
         tr, before, after = self._tr, percent(point.before), percent(point.after)
+        if point.remark:
+            return tr("The turning point.")
         return tr("The turning point: from {before} to {after}.", before=before, after=after)
 
     def verdict(self, review: RoundReview) -> str:
@@ -32,7 +39,11 @@ class CoachWording:
         if review.verdict == "decision" and slip:
             if review.lost_to_slips < 1.5 * slip.worth:
                 return tr("A decision lost this round.") + " " + self.remark(slip)
-            return tr("Several decisions lost this round. The worst:") + " " + self.remark(slip)
+            return (
+                tr("Several decisions lost this round. Here is the main tip.")
+                + " "
+                + self.remark(slip)
+            )
         if review.verdict == "bad_deal":
             return tr("Luck lost this round: you were dealt poor cards.")
         return tr("Luck lost this round: the cards fell better for the others.")
@@ -64,7 +75,7 @@ class CoachWording:
                 return tr("An early knock, with about {points}. Better to draw.", points=likely)
             case "missed_knock", _, _:
                 likely = points(tr, remark.hand_points)
-                return tr("Better to knock here, with about {points}.", points=likely)
+                return tr("Better to knock here: {points} or so was likely enough.", points=likely)
         return self._better(remark)
 
     def _better(self, remark: Remark) -> str:
