@@ -91,7 +91,7 @@ def _answer(controller: Controller, typed: str) -> None:
     elif dialog:
         controller.act(pick(typed, _entries(controller)).id)
     if (dialog := controller.view.dialog) and dialog.error:
-        raise Problem("{error}", error=dialog.error)
+        raise Problem(N_("{error}"), error=dialog.error)
 
 
 def _set_deck(controller: Controller, choices: Sequence[Action], value: str) -> None:

@@ -238,7 +238,8 @@ async def test_a_long_prompt_is_shown_whole(tmp_path):
         assert "The end." in me.text.splitlines()[-2]
         me.app.runtime.change(prompt=Line("Short."))
         await me.settle()
-        assert "not answering" not in me.text and "Your server" in me.text.splitlines()[-3]
+        assert "not answering" not in me.text and "Your server" in me.text
+        assert "Short." in me.text.splitlines()[-2]
 
 
 @pytest.mark.parametrize(

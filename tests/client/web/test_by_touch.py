@@ -153,7 +153,7 @@ async def test_a_round_survives_turning_sleep_a_dead_link_a_reload_and_a_restart
         await phone.set_hidden(True)
         await happens(taras, "presence", seat=ME, presence="away")
         deal(taras, "2")
-        await happens(taras, "dealt")
+        await happens(taras, "readied", seat=ME)
         await phone.set_hidden(False)
         await happens(taras, "presence", seat=ME, presence="here")
         await page.wait_for_selector(faces)
