@@ -69,6 +69,22 @@ class _SplittingSocket(socket.socket):
     def pending(self) -> int:
         return len(self._for_paho)
 
+    def receive_messages(self) -> bool:
+        """Reads once. Returns whether that is all, or paho has a packet or an error to read."""
+        try:
+            data = super().recv(READ_SIZE)
+        except BlockingIOError:
+            return not self._for_paho
+        self._split(data)
+        return bool(data) and not self._for_paho
+
+    def send_some(self, data: bytes) -> bytes:
+        """Returns what could not be written. paho then queues that, or meets the same error."""
+        try:
+            return data[self.send(data) :]
+        except OSError:
+            return data
+
     def _split(self, data: bytes) -> None:
         try:
             complete = self._splitter.feed(data)
@@ -155,6 +171,8 @@ class MqttClient(aiomqtt.Client):
                 paho._packet_queue(0, data, 0, 0)
             return
         self._unsent = 0
+        if isinstance(sock, _SplittingSocket) and not (data := sock.send_some(data)):
+            return
         # With no such callback paho writes at once, and leaves only the remainder queued.
         paho.on_socket_register_write = None
         paho._packet_queue(0, data, 0, 0)
@@ -215,10 +233,12 @@ class MqttClient(aiomqtt.Client):
         """Replaces aiomqtt's reader, to deliver at once and yet outside paho's callbacks."""
         paho: Any = self._client
         try:
-            while not paho.loop_read() and (sock := paho.socket()) and sock.pending():
-                pass
+            sock = paho.socket()
+            if not (isinstance(sock, _SplittingSocket) and sock.receive_messages()):
+                while not paho.loop_read() and (sock := paho.socket()) and sock.pending():
+                    pass
         except Exception:
-            # paho raises whatever a malformed packet happens to cause.
+            # The connection was reset, or paho raised whatever a malformed packet caused.
             self.abort()
         if self._received:
             messages = self._received.copy()
