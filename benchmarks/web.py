@@ -29,7 +29,8 @@ ASLEEP_SECONDS = 3
 GUESTS = 100
 SEATS = 4
 THINKING = (0.5, 1.5)
-SECONDS = 25
+SECONDS = 100
+"""The page makes about a move a second, and a 95th percentile needs a hundred of them."""
 RACES = 100
 PHONES = 5
 BETWEEN_RACES = 0.5

@@ -65,6 +65,11 @@ class Runtime:
         """Whether the player has quit, so that there is nothing more to show."""
         return self._ended.is_set()
 
+    @property
+    def is_waiting(self) -> bool:
+        """`View.is_waiting`, without the cost of a view."""
+        return self._presenter.ctx.screens[-1].is_waiting
+
     def view(self) -> View:
         """Returns what to show now. It can be called before `run`."""
         return self._presenter.view()

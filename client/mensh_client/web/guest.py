@@ -13,6 +13,7 @@ from mensh_client.connect.connector import Connector
 from mensh_client.i18n.locales import load_translator
 from mensh_client.i18n.translator import Language, Translator
 from mensh_client.presenter.front_end import FrontEnd
+from mensh_client.presenter.intents import Painted
 from mensh_client.presenter.view import View
 from mensh_client.runtime import Runtime
 from mensh_client.session.events import SnapAsked
@@ -28,6 +29,8 @@ AWAY_AFTER_SECONDS = 2.0
 """Long enough for a reload, which the table then does not notice."""
 FORGET_AFTER_SECONDS = 30 * 60.0
 ANSWER_SECONDS = 0.025
+ONLOOKER_SECONDS = 0.008
+"""The mover's view is built first. The others lose nothing: their reactions count from paint."""
 MAX_MESSAGES_PER_KEEP_ALIVE = 400
 
 _CLOSED = N_("The game is closed in this window.")
@@ -41,13 +44,17 @@ class PageSocket:
         self._socket = socket
         self._runtime = runtime
         self._shown: View | None = None
-        self._is_stale = True
+        self._is_stale = self._has_acted = True
         self._queue: deque[ToPage] = deque()
         self._has_work = asyncio.Event()
 
     def view_changed(self) -> None:
         self._is_stale = True
         self._has_work.set()
+
+    def note_action(self) -> None:
+        """The player has done something, and waits to see it."""
+        self._has_acted = True
 
     def send(self, message: ToPage) -> None:
         """Queues a message behind the current view. A `Farewell` closes the socket."""
@@ -69,15 +76,15 @@ class PageSocket:
                     await self._has_work.wait()
 
     async def _send_view(self) -> None:
-        self._is_stale = False
-        old, view = self._shown, self._runtime.view()
-        if view.is_waiting and old and not old.is_waiting:
+        old = self._shown
+        if self._runtime.is_waiting and old and not old.is_waiting:
             # A near server answers at once, and the page then paints one frame and not two.
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._has_work.wait(), ANSWER_SECONDS)
-            if self._is_stale:
-                self._is_stale, view = False, self._runtime.view()
-        self._shown = view
+        elif not self._has_acted:
+            await asyncio.sleep(ONLOOKER_SECONDS)
+        self._shown = view = self._runtime.view()
+        self._is_stale, self._has_acted = False, view.is_waiting
         now, labels = self._runtime.clock(), labels_in(view.language)
         if update := messages.view_update(old, view, now, labels):
             await send_message(self._socket, update)
@@ -183,7 +190,7 @@ class Guest:
                 await socket.close(code=WSCloseCode.POLICY_VIOLATION)
                 return
             if self._page is page:
-                self._handle(message)
+                self._handle(message, page)
 
     async def _keep_alive(self, page: PageSocket) -> None:
         while True:
@@ -191,7 +198,7 @@ class Guest:
             await asyncio.sleep(KEEP_ALIVE_SECONDS)
             page.send(KeepAlive())
 
-    def _handle(self, message: messages.FromPage) -> None:
+    def _handle(self, message: messages.FromPage, page: PageSocket) -> None:
         match message:
             case KeepAlive():
                 pass
@@ -199,6 +206,8 @@ class Guest:
                 self._answer_snap(seq)
             case _:
                 self.last_active = time.monotonic()
+                if not isinstance(message, Painted):
+                    page.note_action()
                 self._runtime.send(message)
 
     def _view_changed(self) -> None:
