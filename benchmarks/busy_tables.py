@@ -1,7 +1,8 @@
 """A load generator: many four-seat tables that play real rounds over real MQTT.
 
 It shares the cores with the server and the broker, so it economises. A table's four sessions share
-one signature check and, unless told otherwise, one MQTT connection. They skip the deal's audit.
+the opening of each batch and, unless told otherwise, one MQTT connection. They check neither the
+events nor the deal. The server sees no difference.
 """
 
 import asyncio
@@ -15,11 +16,9 @@ from unittest.mock import patch
 
 from benchmarks.players import next_move, server_at
 from mensh_client.session import verifier
-from mensh_client.session.events import Answered
+from mensh_client.session.events import Answered, Current
 from mensh_client.session.session import Session
 from mensh_client.session.writer import JoinRequest
-from mensh_protocol.game import events as ev
-from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.mqtt import MqttClient
 from mensh_protocol.wire import codec
@@ -32,7 +31,6 @@ OPENED_AT_ONCE = 20
 class BusyTable:
     def __init__(self, number, server, nodes, share_connection):
         self.rng = Random(number)
-        self.view = SeatView()
         self.latencies = []
         self.traffic = Counter()
         self._sent_at = None
@@ -50,8 +48,12 @@ class BusyTable:
         self._mqtt_of = {s: mqtt for mqtt, group in self.connections.items() for s in group}
 
     @property
+    def table(self):
+        return self._sessions[0].table
+
+    @property
     def is_seated(self):
-        return len(self.view.table.room.seats) == len(self._sessions)
+        return len(self.table.room.seats) == len(self._sessions)
 
     @property
     def is_refused(self):
@@ -70,8 +72,8 @@ class BusyTable:
         due = time.monotonic()
         while True:
             self._tick()
-            if self._sent_at is None and (choice := next_move(self.view.table, self.rng)):
-                player = self.view.table.room.seats[choice[0]].id
+            if self._sent_at is None and (choice := next_move(self.table, self.rng)):
+                player = self.table.room.seats[choice[0]].id
                 session = next(s for s in self._sessions if s.player == player)
                 self._sent_at = time.monotonic()
                 session.play(choice[1], self._sent_at)
@@ -100,13 +102,24 @@ class BusyTable:
             self._count("from", *message)
             self._mqtt_of[session].send(*message)
         for event in session.take_events():
-            if isinstance(event, ev.Happened):
-                session.displayed(event.seq, time.monotonic())
-                if session is self._sessions[0]:
-                    self.view.observe(event)
+            if isinstance(event, Current):
+                session.displayed(session.table.seq, time.monotonic())
             elif isinstance(event, Answered):
                 self.latencies.append(time.monotonic() - self._sent_at)
                 self._sent_at = None
+
+
+def _remembering_last(function):
+    """Like `lru_cache(1)`, for an argument that cannot be hashed."""
+    argument = result = None
+
+    def remembering(new):
+        nonlocal argument, result
+        if new is not argument:
+            argument, result = new, function(new)
+        return result
+
+    return remembering
 
 
 @contextlib.asynccontextmanager
@@ -117,7 +130,9 @@ async def playing(address, count, every, share_connection=True):
     tables = [BusyTable(number, server, nodes, share_connection) for number in range(count)]
     games = {}
     with (
-        patch.object(codec, "verify", functools.lru_cache(8)(codec.verify)),
+        patch.object(codec, "open_batch", functools.lru_cache(8)(codec.open_batch)),
+        patch.object(codec, "read_events", _remembering_last(codec.read_events)),
+        patch.object(verifier, "require_valid", lambda *_: None),
         patch.object(verifier, "audit", lambda *_: None),
     ):
         for start in range(0, count, OPENED_AT_ONCE):

@@ -31,7 +31,7 @@ def resident(lab):
 
     async def when_full():
         async with playing(lab.address, TABLES, every=0.06) as tables:
-            while min(table.view.table.seq for table in tables) < EVENTS:
+            while min(table.table.seq for table in tables) < EVENTS:
                 await asyncio.sleep(0.5)
             return (server.memory_info().rss - empty) / len(tables)
 

@@ -60,7 +60,7 @@ window.WebSocket = class extends WebSocket {
     }));
   }
   send(data) {
-    if (probe.tappedAt) probe.sentAt = probe.tappedAt;
+    if (probe.tappedAt) [probe.sentAt, probe.tapSnapped] = [probe.tappedAt, JSON.parse(data).snaps];
     if (this.readyState === WebSocket.OPEN) super.send(data);
   }
 };
@@ -77,8 +77,11 @@ probe.snapAfter = (card, reaction) => {
     probe.onDiscard = () => {
       const due = performance.now() + reaction * 1000;
       setTimeout(() => {
-        done((performance.now() - due) / 1000);
+        const lateness = (performance.now() - due) / 1000;
+        probe.tapSnapped = false;
         probe.tap(document.querySelector(`[data-card='${JSON.stringify(card)}']`));
+        // Just after a deal or a give the page takes no tap for a snap, so there was no race.
+        done(probe.tapSnapped ? lateness : 5);
       }, reaction * 1000);
     };
   });

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import os
 import secrets
@@ -17,6 +16,7 @@ from random import SystemRandom
 from typing import Any
 
 from mensh_protocol.game.options import Options
+from mensh_protocol.support.commandline import shorten_collections
 from mensh_protocol.support.crash import log_crash
 from mensh_protocol.support.keyfile import identity_in
 from mensh_protocol.transport.broker import Broker
@@ -34,8 +34,6 @@ from mensh_server.storage.folder import KEY_FILE, locked
 from mensh_server.storage.journal import FILE_NAME, Journal
 from mensh_server.tables.registry import TableRegistry
 
-SHORT_COLLECTIONS = 1000, 2, 1000
-"""Every table waits while garbage is collected, so take a little often and all of it seldom."""
 THREAD_SLICE = 0.0005
 """Seconds for which the journal's or the standings' thread may keep the tables waiting."""
 LOG_ERRORS_EVERY = 10.0
@@ -96,8 +94,7 @@ async def run(config: ServerConfig, console: ServerConsole, selector: BatchingSe
         console.print(f"The server “{config.name}” (id {identity.id}) is ready.")
         if config.ready_json:
             console.print(ReadyReport(identity.id, str(broker.address)).line())
-        gc.freeze()
-        gc.set_threshold(*SHORT_COLLECTIONS)
+        shorten_collections()
         sys.setswitchinterval(THREAD_SLICE)
         if folder:
             standings.warm_up()

@@ -13,7 +13,7 @@ from aiohttp import web
 from mensh_client.options import ClientOptions
 from mensh_client.web.gateway import Gateway, stop_signal
 from mensh_client.web.invite import FIRST_PORT, READY_LINE, GatewayState, PhoneInvitation
-from mensh_protocol.support.commandline import prepare_process, run_async
+from mensh_protocol.support.commandline import prepare_process, run_async, shorten_collections
 from mensh_protocol.support.crash import crashes_reported
 from mensh_protocol.support.errors import Problem
 
@@ -41,6 +41,7 @@ class BackgroundGateway:
         async with self._gateway.listening(host, *ports) as port:
             self._state.port, self._state.pid = port, os.getpid()
             self._state.write(self._data_dir)
+            shorten_collections()
             print(READY_LINE, flush=True)
             while not stopped.is_set() and self._is_needed():
                 with contextlib.suppress(TimeoutError):

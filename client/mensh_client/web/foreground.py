@@ -12,6 +12,7 @@ from mensh_client.options import ClientOptions
 from mensh_client.storage.settings import SettingsFile
 from mensh_client.web.gateway import Gateway, stop_signal
 from mensh_client.web.invite import ALL_INTERFACES, PhoneInvitation, page_url
+from mensh_protocol.support.commandline import shorten_collections
 from mensh_protocol.transport.broker import is_loopback
 from mensh_protocol.transport.invite import Invite
 
@@ -22,6 +23,7 @@ async def serve_until_stopped(options: ClientOptions, tr: Translator) -> None:
     host, port = options.serve
     stopped = stop_signal()
     async with Gateway(await _guest_options(options, tr)).listening(host, port):
+        shorten_collections()
         _announce(host, port, tr)
         await stopped.wait()
 

@@ -32,13 +32,18 @@ class PublicTable:
         """Whether no round is being played, and no deal has been committed to."""
         return self.live_round is None and self.room.commitment is None
 
-    def snapshot(self) -> Self:
-        """A copy that later events leave as it is."""
+    def snapshot(self, earlier: Self | None = None) -> Self:
+        """A copy that later events leave as it is.
+
+        To save memory, it shares with an `earlier` snapshot whatever has not changed since.
+        """
         table = copy(self)
         table.round = round = copy(self.round)
         if round:
             for part in fields(round):
-                setattr(round, part.name, copy(getattr(round, part.name)))
+                value = getattr(round, part.name)
+                kept = getattr(earlier and earlier.round, part.name, None)
+                setattr(round, part.name, kept if kept == value else copy(value))
         return table
 
     def apply(self, event: ev.PublicEvent) -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 PASSWORD_VARIABLE = "MENSH_BROKER_PASSWORD"
 MAX_PACE = 100
 YOUNG_OBJECTS = 20_000
+SHORT_COLLECTIONS = 1000, 2, 1000
 
 T = TypeVar("T")
 
@@ -110,6 +111,15 @@ def run_async(main: Coroutine[Any, Any, T], selector: "BaseSelector | None" = No
 
     with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
         return runner.run(main)
+
+
+def shorten_collections() -> None:
+    """Has a process that serves many players collect a little garbage often, and all of it seldom.
+
+    Every player waits during a collection. Call it once the process has started up.
+    """
+    gc.freeze()
+    gc.set_threshold(*SHORT_COLLECTIONS)
 
 
 def prepare_process() -> None:

@@ -229,6 +229,22 @@ class MqttClient(aiomqtt.Client):
             if not answer.done():
                 answer.set_exception(aiomqtt.MqttError("disconnected"))
 
+    def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
+        """aiomqtt would start to watch the socket a turn later, even if it had closed by then."""
+
+        def watch() -> None:
+            if client.socket() is sock and client.want_write():
+                self._loop.add_writer(sock.fileno(), self._write)
+
+        self._loop.call_soon_threadsafe(watch)
+
+    def _write(self) -> None:
+        try:
+            self._client.loop_write()
+        except Exception as error:
+            if not self._disconnected.done():
+                self._disconnected.set_exception(error)
+
     def _read(self) -> None:
         """Replaces aiomqtt's reader, to deliver at once and yet outside paho's callbacks."""
         paho: Any = self._client

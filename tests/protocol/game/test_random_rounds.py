@@ -13,6 +13,7 @@ from mensh_protocol.game.cards import unshuffled
 from mensh_protocol.game.dealer import Dealer
 from mensh_protocol.game.json_lines import Prompter, event_line, happened_lines
 from mensh_protocol.game.legal import owes_move
+from mensh_protocol.game.seat_view import SeatView
 from mensh_protocol.game.shuffle import seeded_shuffle
 from mensh_protocol.game.table import PublicTable
 from tests.pictures import ALL_CARDS, Game, finished_round, random_round, room_of
@@ -124,3 +125,14 @@ def test_redealing_the_cards_that_a_seat_has_not_seen_changes_nothing_it_receive
         redealt.play(mover, move)
     assert redealt.dealer.faces != game.dealer.faces
     assert received(redealt, seat) == received(game, seat)
+
+
+def test_snapshots_that_share_their_parts_stay_as_they_were_taken():
+    view, taken, snapshot = SeatView(), [], None
+    for happened in finished_round(1, 4).round_log(0):
+        view.observe(happened)
+        snapshot = view.table.snapshot(snapshot)
+        taken.append((snapshot, deepcopy(view.table)))
+    assert all(snapshot == expected for snapshot, expected in taken)
+    tags = [id(snapshot.round.tags) for snapshot, _ in taken if snapshot.round]
+    assert len(set(tags)) < len(tags) / 2

@@ -69,6 +69,19 @@ async def test_a_batch_of_every_size_arrives_whole_and_in_order(lab, scheme):
     await until(lambda: client._client.socket() is None)
 
 
+async def test_a_socket_that_closes_with_a_packet_waiting_is_not_watched(lab):
+    _, broker = mosquitto_with(lab, "mqtt")
+    errors, client = [], MqttClient(broker, lambda *message: None)
+    asyncio.get_running_loop().set_exception_handler(lambda loop, error: errors.append(error))
+    await client.open(["a"])
+    client.add_subscription("b")
+    client.abort()
+    client._read()
+    assert client._client.socket() is None
+    await asyncio.sleep(0)
+    assert errors == []
+
+
 async def test_a_batch_is_one_write_and_what_arrives_together_is_one_read(lab, monkeypatch):
     _, broker = mosquitto_with(lab, "mqtt")
     writes, received, reads = [], [], []

@@ -29,6 +29,7 @@ class GameLog:
         self._ids = ids
         self._lines: deque[_StoredLine] = deque(maxlen=KEPT_LINES)
         self._result_id = 0
+        self._last_snapshot: PublicTable | None = None
 
     def add(
         self, message: Message, tone: Tone, *, is_minor: bool = False, is_past: bool = False
@@ -41,7 +42,7 @@ class GameLog:
         """Logs an event that the table has yet to take, and returns its message."""
         if isinstance(event, ev.Held | ev.Readied | ev.Committed):
             return no_message
-        before = table.snapshot()
+        before = self._last_snapshot = table.snapshot(self._last_snapshot)
 
         def message(tr: Translator) -> str:
             return narrate(tr, event, before, me) or ""
