@@ -1,8 +1,8 @@
 """A load generator: many four-seat tables that play real rounds over real MQTT.
 
 It shares the cores with the server and the broker, so it economises. A table's four sessions share
-the opening of each batch and, unless told otherwise, one MQTT connection. They check neither the
-events nor the deal. The server sees no difference.
+the opening of each batch and, unless told otherwise, one MQTT connection. They check no
+signature, event or deal. The server sees no difference.
 """
 
 import asyncio
@@ -132,6 +132,7 @@ async def playing(address, count, every, share_connection=True):
     with (
         patch.object(codec, "open_batch", functools.lru_cache(8)(codec.open_batch)),
         patch.object(codec, "read_events", _remembering_last(codec.read_events)),
+        patch.object(codec, "verify", lambda *_: None),
         patch.object(verifier, "require_valid", lambda *_: None),
         patch.object(verifier, "audit", lambda *_: None),
     ):
