@@ -72,7 +72,8 @@ class Member:
         member.features = frozenset(saved.features)
         member.run, member.settled = saved.run, saved.settled
         member.shown, member.hidden_until = saved.shown, saved.hidden_until
-        member.last_look = member.run_began_at = seq
+        member.last_look = seq
+        member.run_began_at = seq if saved.run_began_at is None else saved.run_began_at
         member.agrees_until = seq if saved.agrees_until is None else min(seq, saved.agrees_until)
         return member
 
@@ -95,6 +96,7 @@ class Member:
             self.hidden_until,
             tuple(self.features),
             self.agrees_until,
+            self.run_began_at,
         )
 
     def at_reopened_table(self) -> "Member":

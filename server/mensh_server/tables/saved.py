@@ -28,6 +28,7 @@ class SavedMember(Struct, frozen=True, omit_defaults=True):
     hidden_until: int
     features: tuple[str, ...] = ()
     agrees_until: int | None = None
+    run_began_at: int | None = None
 
 
 class Lock(Struct, frozen=True):
