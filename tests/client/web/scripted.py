@@ -35,6 +35,10 @@ class ScriptedRuntime:
     def of_type(self, *kinds):
         return [item for item in self.received if isinstance(item, kinds)]
 
+    @property
+    def is_waiting(self):
+        return self._view.is_waiting
+
     def view(self):
         return self._view
 
