@@ -41,6 +41,7 @@ class ServerSearch:
     def __init__(self, wanted: str | None = None, authority: Path | None = None) -> None:
         self.problems: dict[Broker, Problem] = {}
         self.connected: set[Broker] = set()
+        self.has_announcement = False
         self._wanted = wanted
         self._id = name_key(wanted) if wanted and FULL_ID.fullmatch(name_key(wanted)) else None
         self._authority = authority
@@ -98,6 +99,7 @@ class ServerSearch:
         return self.matches()
 
     def _ask_announced(self, broker: Broker) -> None:
+        self.has_announcement = True
         if broker.tls:
             broker = replace(broker, ca=self._authority)
         elif not broker.other_nodes and broker.host in lan_addresses():
@@ -214,7 +216,11 @@ async def servers_near(
         for broker in guesses:
             search.ask(broker)
         await search.ask_the_lan()
-        if found := await search.collect(LAN_PATIENCE, LINGER * 2):
+        found = await search.collect(LAN_PATIENCE, LINGER * 2)
+        if search.has_announcement and not search.servers:
+            # The broker that was announced may be in another city.
+            found = await search.collect(ANSWER_PATIENCE, LINGER * 2)
+        if found:
             return found
     if search.servers:
         template = N_("No server called “{server}” was found; choose one of: {names}.")
