@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from mensh_bots.expert.position import CardEstimate, Odds
 from mensh_protocol.game.cards import Face
-from mensh_protocol.game.powers import Step
+from mensh_protocol.game.powers import SWAP_STEPS, Step
 from mensh_protocol.game.round import Round
 
 MIN_LIKELIHOOD = 0.004
 """No inference rules a face out: people forget, bluff and blunder."""
 BANDS = 3
 """The faces that a look may show are grouped into this many ranges of points."""
-SWAP_STEPS = (Step.SWAP_BLIND, Step.SWAP_LOOKED, Step.SWAP_OR_KEEP)
 
 
 class Beliefs:

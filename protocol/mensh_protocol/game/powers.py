@@ -27,6 +27,8 @@ class Step(Enum):
     OVER = auto()
 
 
+SWAP_STEPS = (Step.SWAP_BLIND, Step.SWAP_LOOKED, Step.SWAP_OR_KEEP)
+
 PUBLISHED_POWERS: dict[Face, tuple[Step, ...]] = {
     "0": (Step.ADD,),
     "6": (Step.LOOK_OWN,),

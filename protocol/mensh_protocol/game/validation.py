@@ -7,11 +7,9 @@ import re
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game.cards import NEAR_SLOTS, Card
-from mensh_protocol.game.powers import Step
+from mensh_protocol.game.powers import SWAP_STEPS, Step
 from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
-
-_SWAP_STEPS = (Step.SWAP_BLIND, Step.SWAP_LOOKED, Step.SWAP_OR_KEEP)
 
 
 class RuleViolation(Exception):
@@ -57,7 +55,7 @@ def _check_move(round: Round, event: ev.RoundEvent) -> None:
             _require(card in round.tags, "no such card")
         case ev.Swapped(_, cards):
             _require(all(card in round.tags for card in cards), "no such card")
-            _require(round.step in _SWAP_STEPS, "a swap with no power")
+            _require(round.step in SWAP_STEPS, "a swap with no power")
         case ev.Kept():
             _require(round.step is Step.SWAP_OR_KEEP, "no swap to decline")
         case ev.Added(card, why):
