@@ -7,18 +7,21 @@ its link. The baseline is the release's server, which asks no snap questions.
 import asyncio
 import contextlib
 import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from functools import partial
 from random import Random
+from typing import TypeAlias, TypeVar
 
 import psutil
 
 from benchmarks.figures import Row, builds, fresh_lab, ms, spread
 from benchmarks.players import Player, next_move, server_at
 from mensh_client.connect.live_connection import LiveConnection
+from mensh_client.connect.server_info import ServerInfo
 from mensh_client.session.writer import JoinRequest
 from mensh_protocol.game import moves as mv
 from mensh_protocol.transport.broker import Broker
-from tests.processes import eventually
+from tests.processes import Lab, eventually
 from tests.simulation.world import identity
 
 RACES = 200
@@ -28,17 +31,21 @@ SILENT_FOR = 1.8
 RETRANSMIT_AFTER = 0.2
 """Linux's shortest TCP retransmission timeout. It doubles with each further loss."""
 
+Arrival: TypeAlias = Callable[[float], float]
+"""Gives the time at which data arrives, from the time at which it is sent."""
+Link: TypeAlias = Callable[[Random], Arrival]
+Result = TypeVar("Result")
 
-def steady(one_way):
-    """A link is a function of a random source. It returns one from send time to arrival time."""
+
+def steady(one_way: float) -> Link:
     return lambda rng: lambda now: now + one_way
 
 
-def stalling(rng):
+def stalling(rng: Random) -> Arrival:
     """Stops for 100 to 400 ms at a time, a fifth of the time."""
     start = end = time.monotonic()
 
-    def arrival(now):
+    def arrival(now: float) -> float:
         nonlocal start, end
         while end <= now:
             start = end + rng.expovariate(1.0)
@@ -48,10 +55,10 @@ def stalling(rng):
     return arrival
 
 
-def lossy(rng):
+def lossy(rng: Random) -> Arrival:
     """Loses 5% of segments, each of which holds up the stream until it has been sent again."""
 
-    def arrival(now):
+    def arrival(now: float) -> float:
         timeout = RETRANSMIT_AFTER
         while rng.random() < 0.05:
             now, timeout = now + timeout, timeout * 2
@@ -60,7 +67,7 @@ def lossy(rng):
     return arrival
 
 
-CONTESTS = [
+CONTESTS: list[tuple[str, Link, float]] = [
     ("150 ms more lag, 60 ms sooner", steady(0.075), -0.06),
     ("150 ms more lag, 60 ms later", steady(0.075), 0.06),
     ("stalls a fifth of the time, 80 ms sooner", stalling, -0.08),
@@ -69,16 +76,18 @@ CONTESTS = [
 
 
 class Racer(Player):
-    def __init__(self, name, server, table):
+    def __init__(self, name: str, server: ServerInfo, table: int) -> None:
         super().__init__(name, server)
         request = JoinRequest(name, f"t{table}")
         self.connection = LiveConnection(identity(f"{name} {table}"), server, request)
 
 
-async def _relay(reader, writer, arrival):
-    in_flight = asyncio.Queue()
+async def _relay(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, arrival: Arrival
+) -> None:
+    in_flight: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
 
-    async def deliver():
+    async def deliver() -> None:
         while True:
             at, data = await in_flight.get()
             await asyncio.sleep(at - time.monotonic())
@@ -93,10 +102,10 @@ async def _relay(reader, writer, arrival):
 
 
 @contextlib.asynccontextmanager
-async def proxy(port, link, rng):
+async def proxy(port: int, link: Link, rng: Random) -> AsyncIterator[int]:
     """Yields a port on loopback that leads to `port` over this link."""
 
-    async def connected(reader, writer):
+    async def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         arrival = link(rng)
         with contextlib.suppress(asyncio.CancelledError):
@@ -110,7 +119,9 @@ async def proxy(port, link, rng):
 
 
 @contextlib.asynccontextmanager
-async def _racers(lab, table, link, rng):
+async def _racers(
+    lab: Lab, table: int, link: Link, rng: Random
+) -> AsyncIterator[tuple[Racer, Racer]]:
     """Yields Near and Far, seated at a table of their own."""
     server = await server_at(lab.address)
     async with (
@@ -122,12 +133,12 @@ async def _racers(lab, table, link, rng):
         yield near, far
 
 
-async def _in_step(*players):
+async def _in_step(*players: Player) -> None:
     while len({player.view.table.seq for player in players}) > 1:
         await asyncio.sleep(0.01)
 
 
-async def _play(player, move):
+async def _play(player: Player, move: mv.Move) -> float:
     """Returns the seconds until the move is answered."""
     answers, sent_at = player.answers, time.perf_counter()
     player.connection.play(move)
@@ -135,37 +146,41 @@ async def _play(player, move):
     return time.perf_counter() - sent_at
 
 
-async def _next_discard(players, rng):
+async def _next_discard(
+    players: Sequence[Player], rng: Random
+) -> tuple[Player, mv.Discard, mv.Snap]:
     """Plays on to a discard at which both may snap. Returns its mover, the move and a snap."""
     while True:
         await _in_step(*players)
-        table = players[0].view.table
-        seat, move = next_move(table, rng) or (None, None)
-        if move is None:
+        if not (choice := next_move(players[0].view.table, rng)):
             await asyncio.sleep(0.01)
-        elif isinstance(move, mv.Discard | mv.Replace) and table.round.knocker is None:
-            targets = table.round.targets()
+            continue
+        seat, move = choice
+        if isinstance(move, mv.Discard | mv.Replace) and players[0].round.knocker is None:
+            targets = players[0].round.targets()
             if len({owner for owner, _ in targets}) == 2:
                 return players[seat], mv.Discard(), mv.Snap(targets[0])
-            await _play(players[seat], move)
-        else:
-            await _play(players[seat], move)
+        await _play(players[seat], move)
 
 
-async def snap_after(player, reaction, snap, discarded_before):
+async def snap_after(
+    player: Player, reaction: float, snap: mv.Snap, discarded_before: int
+) -> float:
     """Snaps that long after the next discard is shown. Returns the seconds until the verdict."""
-    await player.until(lambda: player.view.table.round.discarded_at > discarded_before)
-    seen = player.view.table.round.discarded_at
+    await player.until(lambda: player.round.discarded_at > discarded_before)
+    seen = player.round.discarded_at
     await asyncio.sleep(reaction)
     return await _play(player, mv.Snap(snap.card, seen=seen))
 
 
-async def _race(lab, number, link, edge, winners, count):
+async def _race(
+    lab: Lab, number: int, link: Link, edge: float, winners: list[int], count: int
+) -> None:
     rng = Random(number)
     async with _racers(lab, number, link, rng) as (near, far):
         while len(winners) < count:
             mover, discard, snap = await _next_discard((near, far), rng)
-            round = near.view.table.round
+            round = near.round
             before, judged = round.discarded_at, len(round.snapped)
             await asyncio.gather(
                 snap_after(near, USUAL_REACTION, snap, before),
@@ -175,24 +190,25 @@ async def _race(lab, number, link, edge, winners, count):
             winners += [first.seat for first in round.snapped[judged : judged + 1]]
 
 
-async def _races_won(lab, link, edge, count):
-    winners = []
+async def _races_won(lab: Lab, link: Link, edge: float, count: int) -> str:
+    winners: list[int] = []
     await asyncio.gather(*(_race(lab, n, link, edge, winners, count) for n in range(TABLES)))
     return f"{sum(winners[:count])} of {count}"
 
 
-async def _verdict_times(lab, count, is_rival_silent):
-    rng, times, stalled_until = Random(0), [], 0.0
+async def _verdict_times(lab: Lab, count: int, is_rival_silent: bool) -> list[float]:
+    rng, stalled_until = Random(0), 0.0
+    times: list[float] = []
 
-    def link(rng):
+    def link(rng: Random) -> Arrival:
         return lambda now: max(now, stalled_until)
 
     async with _racers(lab, 0, link, rng) as (near, far):
         while len(times) < count:
             mover, discard, snap = await _next_discard((near, far), rng)
-            before = near.view.table.round.discarded_at
+            before = near.round.discarded_at
             await _play(mover, discard)
-            await near.until(lambda b=before: near.view.table.round.discarded_at > b)
+            await near.until(lambda b=before: near.round.discarded_at > b)
             if is_rival_silent:
                 stalled_until = time.monotonic() + SILENT_FOR
             times.append(await snap_after(near, 0.05, snap, before))
@@ -200,7 +216,9 @@ async def _verdict_times(lab, count, is_rival_silent):
     return times
 
 
-def _on_each_build(lab, measure):
+def _on_each_build(
+    lab: Lab, measure: Callable[[Lab], Coroutine[None, None, Result]]
+) -> list[Result]:
     """Returns what the coroutine `measure(lab)` gives at today's server and at the release's."""
     results = []
     for build in builds().values():
@@ -210,14 +228,14 @@ def _on_each_build(lab, measure):
     return results
 
 
-def races(lab, count=RACES):
+def races(lab: Lab, count: int = RACES) -> Iterator[Row]:
     """How many races Far wins. The snap that is judged first has won, right or wrong."""
     for words, link, edge in CONTESTS:
         today, release = _on_each_build(lab, partial(_races_won, link=link, edge=edge, count=count))
         yield Row(f"races won: {words}", today, f"release: {release}")
 
 
-def verdicts(lab):
+def verdicts(lab: Lab) -> Iterator[Row]:
     """From a snap to its verdict, when the rival does not snap."""
     for words, count, is_silent in [("clean links", 60, False), ("a silent rival", 5, True)]:
         measure = partial(_verdict_times, count=count, is_rival_silent=is_silent)
@@ -225,7 +243,7 @@ def verdicts(lab):
         yield Row(f"a snap's verdict, {words}", today, f"release: {release}")
 
 
-def recovery(lab):
+def recovery(lab: Lab) -> Iterator[Row]:
     """From the broker's return until a move that was made meanwhile reaches the other player."""
     broker = psutil.Process(lab.mosquitto().popen.pid)
     lab.server()

@@ -3,14 +3,17 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import partial
 from random import Random
+from typing import TypeAlias
 from urllib.parse import urlsplit
 
 import psutil
 from msgspec import to_builtins
+from playwright.async_api import Browser, Page
 
-from benchmarks.fairness import CONTESTS, USUAL_REACTION, Racer, proxy, snap_after
+from benchmarks.fairness import CONTESTS, USUAL_REACTION, Link, Racer, proxy, snap_after
 from benchmarks.figures import Row, cpu_seconds, ms, ratio, release, spread
 from benchmarks.players import next_move, server_at
 from mensh_client.connect.connector import Connector
@@ -23,7 +26,7 @@ from tests.client.web.browser import chromium, new_page
 from tests.client.web.phone import Phone
 from tests.client.web.scripted import until
 from tests.client.web.socket_guest import SocketGuest
-from tests.processes import free_port
+from tests.processes import Lab, free_port
 
 ASLEEP_SECONDS = 3
 GUESTS = 100
@@ -37,6 +40,8 @@ BETWEEN_RACES = 0.5
 """Or the next tap on the same card could be taken for the second half of a double one."""
 TIMER_SLACK = 0.015
 """A race in which the page's scripted finger came down later than this is not counted."""
+
+Invite: TypeAlias = Callable[[str], Awaitable[str]]
 
 # Runs before the page's own scripts. It gives the benchmark the socket, and a scripted finger.
 PROBE = """
@@ -95,7 +100,7 @@ probe.keepPlaying = () => setInterval(() => {
 
 
 @contextlib.asynccontextmanager
-async def _gateway(lab):
+async def _gateway(lab: Lab) -> AsyncIterator[tuple[Invite, psutil.Process]]:
     """Yields a function from a table to its URL, and the detached gateway's process."""
     options = ClientOptions(data_dir=lab.folder / "inviter", broker=lab.address)
     connector = Connector(options, SettingsFile(options.data_dir))
@@ -109,17 +114,18 @@ async def _gateway(lab):
         process.kill()
 
 
-async def _seated_phone(browser, url, name, **options):
-    page = await new_page(browser, **options)
+async def _seated_phone(browser: Browser, url: str, name: str, **options: str) -> Page:
+    page: Page = await new_page(browser, **options)
     await page.add_init_script(PROBE)
     await page.goto(url)
     await Phone(page, await page.context.new_cdp_session(page)).sit_down(name)
     return page
 
 
-async def _first_load(lab):
+async def _first_load(lab: Lab) -> tuple[int, float, float]:
     async with _gateway(lab) as (invite, _), chromium() as browser:
-        page, frames = await new_page(browser), []
+        page = await new_page(browser)
+        frames: list[str] = []
         page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
         url, began = await invite("main"), time.perf_counter()
         await page.goto(url)
@@ -138,7 +144,7 @@ async def _first_load(lab):
         return size, seconds, max(wakings)
 
 
-def first_load(lab):
+def first_load(lab: Lab) -> Iterator[Row]:
     """From opening the address, with an empty cache, to the lobby; and from a sleep."""
     lab.mosquitto(), lab.server()
     size, seconds, waking = asyncio.run(_first_load(lab))
@@ -147,7 +153,7 @@ def first_load(lab):
     yield Row("from waking to the table, worst of 3", ms(waking))
 
 
-async def _keep_playing(guest, rng, haste, delays):
+async def _keep_playing(guest: SocketGuest, rng: Random, haste: float, delays: list[float]) -> None:
     """Adds to `delays` the seconds from each move to the view that shows it."""
     while True:
         await asyncio.sleep(rng.uniform(*THINKING) / haste)
@@ -162,7 +168,9 @@ async def _keep_playing(guest, rng, haste, delays):
             delays += [time.perf_counter() - began] * (guest.view["seq"] > seq)
 
 
-async def _under_load(lab, count, seconds):
+async def _under_load(
+    lab: Lab, count: int, seconds: float
+) -> tuple[list[float], list[float], float, float]:
     """Returns tap to paint in Chromium, tap to view for the others, memory and CPU."""
     async with _gateway(lab) as (invite, process), contextlib.AsyncExitStack() as stack:
         browser, guests = await stack.enter_async_context(chromium()), []
@@ -173,7 +181,8 @@ async def _under_load(lab, count, seconds):
             if number == 0:
                 page = await _seated_phone(browser, await invite("t0"), "Olena")
                 memory_before = process.memory_info().rss
-        delays, cpu_before = [], cpu_seconds(process.pid)
+        delays: list[float] = []
+        cpu_before = cpu_seconds(process.pid)
         await page.evaluate("probe.keepPlaying()")
         for number, guest in enumerate(guests):
             # The page's companions are quick, so that it gets many turns.
@@ -186,7 +195,7 @@ async def _under_load(lab, count, seconds):
         return await page.evaluate("probe.delays"), delays, memory, cpu
 
 
-def guests(lab, count=GUESTS, seconds=SECONDS):
+def guests(lab: Lab, count: int = GUESTS, seconds: float = SECONDS) -> Iterator[Row]:
     """One guest is Chromium, and the others speak the page's messages without a browser."""
     lab.mosquitto(), lab.server(pace=0.2)
     painted, answered, memory, cpu = asyncio.run(_under_load(lab, count, seconds))
@@ -198,7 +207,7 @@ def guests(lab, count=GUESTS, seconds=SECONDS):
     yield Row("memory a guest", f"{memory / 1e6:.2f} MB", baseline, ratio([memory], [released]))
 
 
-async def _move(terminal, page, seat, move):
+async def _move(terminal: Racer, page: Page, seat: int, move: mv.Move) -> None:
     """Has the terminal (seat 0) or the page make a move, and waits for the table to change."""
     seq = terminal.view.table.seq
     if seat == 0:
@@ -216,19 +225,19 @@ async def _move(terminal, page, seat, move):
     return None
 
 
-async def _race(terminal, page, edge, winners, count):
+async def _race(terminal: Racer, page: Page, edge: float, winners: list[int], count: int) -> None:
     await _move(terminal, page, 0, mv.SetOptions(Options(powers="off", clock=0)))
     while len(winners) < count:
-        table = terminal.view.table
-        seat, move = next_move(table, Random(0)) or (None, None)
-        if move is None:
+        if not (choice := next_move(terminal.view.table, Random(0))):
             await asyncio.sleep(0.01)
-        elif isinstance(move, mv.Knock):
+            continue
+        seat, move = choice
+        if isinstance(move, mv.Knock):
             await _move(terminal, page, seat, mv.Knock() if seat == 0 else mv.Draw())
         elif not isinstance(move, mv.Discard | mv.Replace):
             await _move(terminal, page, seat, move)
-        elif table.round.knocker is None and len({s for s, _ in table.round.targets()}) == 2:
-            round, card = table.round, table.round.targets()[0]
+        elif terminal.round.knocker is None and len({s for s, _ in terminal.round.targets()}) == 2:
+            round, card = terminal.round, terminal.round.targets()[0]
             judged = len(round.snapped)
             await page.evaluate("(a) => probe.snapAfter(...a)", [card, USUAL_REACTION + edge])
             await asyncio.gather(
@@ -242,12 +251,13 @@ async def _race(terminal, page, edge, winners, count):
             await _move(terminal, page, seat, mv.Discard())
 
 
-async def _races_won(lab, count):
+async def _races_won(lab: Lab, count: int) -> list[int]:
     server, results = await server_at(lab.address), []
     async with _gateway(lab) as (invite, _), chromium() as browser:
 
-        async def at_one_table(number, link, edge, winners):
+        async def at_one_table(number: int, link: Link, edge: float, winners: list[int]) -> None:
             url = urlsplit(await invite(f"t{number}"))
+            assert url.port
             async with (
                 Racer("Terminal", server, number) as terminal,
                 proxy(url.port, link, Random(number)) as port,
@@ -259,13 +269,14 @@ async def _races_won(lab, count):
                 await page.context.close()
 
         for contest, (_words, link, edge) in enumerate(CONTESTS):
-            winners, tables = [], range(contest * PHONES, (contest + 1) * PHONES)
+            winners: list[int] = []
+            tables = range(contest * PHONES, (contest + 1) * PHONES)
             await asyncio.gather(*(at_one_table(n, link, edge, winners) for n in tables))
             results.append(sum(winners[:count]))
     return results
 
 
-def fairness(lab, count=RACES):
+def fairness(lab: Lab, count: int = RACES) -> Iterator[Row]:
     """Chromium against a terminal's session. The page's link to the gateway is the spoiled one."""
     lab.mosquitto(), lab.server()
     for (words, _, _), won in zip(CONTESTS, asyncio.run(_races_won(lab, count)), strict=True):
