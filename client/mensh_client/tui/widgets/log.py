@@ -20,7 +20,6 @@ class LogWidget(TextWidget[tuple[LogEntry, ...]], can_focus=True):
 
     _lowest_id: int | None = None
     """The entry at the bottom, while the log is scrolled back."""
-    _shows_first = True
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return key in ("up", "down")
@@ -30,25 +29,26 @@ class LogWidget(TextWidget[tuple[LogEntry, ...]], can_focus=True):
 
     def action_back(self, entries: int) -> None:
         """Scrolls back by so many entries, or on towards the newest if it is negative."""
-        if entries > 0 and self._shows_first:
+        if entries > 0 and self._in_sight(self.size.width)[1]:
             return
         hidden = max(0, min(self._hidden() + entries, len(self.data) - 1))
         self._lowest_id = self.data[-1 - hidden].id if hidden else None
         self.refresh()
 
     def lines(self, width: int) -> list[Content]:
+        return self._in_sight(width)[0]
+
+    def _in_sight(self, width: int) -> tuple[list[Content], bool]:
+        """Returns the lines that fit, and whether they reach back to the first entry."""
         hidden, height = self._hidden(), self.size.height
         lines = [Content.styled(f"↓ {hidden}".rjust(width), "$accent")] if hidden else []
-        self._shows_first = False
         for age, entry in enumerate(reversed(self.data[: len(self.data) - hidden]), hidden):
             style = TONE_STYLES["faint" if age and entry.tone == "plain" else entry.tone]
             rows = wrapped(entry.text, width, style, "· " if age else "› ")
             if age > hidden and len(lines) + len(rows) > height:
-                break
+                return lines, False
             lines[:0] = rows
-        else:
-            self._shows_first = True
-        return lines
+        return lines, True
 
     def _hidden(self) -> int:
         """Returns how many newer entries are below the bottom."""
