@@ -20,9 +20,15 @@ class ViewCommands(Provider):
 
     async def search(self, query: str) -> Hits:
         matcher = self.matcher(query)
-        for label, id in self._commands():
-            if score := matcher.match(label):
-                yield Hit(score, self._display(label, id), partial(self._app.action_act, id), label)
+        hits = [
+            Hit(score, self._display(label, id), partial(self._app.action_act, id), label)
+            for label, id in self._commands()
+            if (score := matcher.match(label))
+        ]
+        # Left with no hit, Textual would say so in English.
+        nothing = Text(self._app.context.tr("There is no such command here."), "dim")
+        for hit in hits or [Hit(1, nothing, lambda: None)]:
+            yield hit
 
     @property
     def _app(self) -> "MenshApp":

@@ -250,6 +250,7 @@ async def test_a_broken_settings_file_is_reported_and_kept(tmp_path):
     (path := tmp_path / "settings.json").write_text("{[/]")
     async with playing(dealt(*HANDS), tmp_path) as me:
         await me.sees("The settings in")
+        assert me.app.screen.query_one("Toast").region.bottom <= 22, "it hides the prompt"
         await me.press("l")
         assert "Ваш хід" in me.text
     assert path.read_text() == "{[/]"

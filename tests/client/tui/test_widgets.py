@@ -34,6 +34,8 @@ from mensh_client.presenter.view import (
     Tiles,
     TurnClock,
 )
+from tests.client.fakes import dealt
+from tests.client.tui.player import playing
 from tests.client.tui.views import showing
 
 NASTY = "[/][@click=app.quit]{0}\\[$x"
@@ -205,6 +207,12 @@ async def test_the_command_palette_offers_the_views_actions(tmp_path):
         await me.until(lambda: NASTY not in me.text and "My history" in me.text)
         await me.press("enter")
         await me.until(lambda: me.app.runtime.sent == [Act("history")])
+
+
+async def test_the_command_palette_says_in_the_players_language_that_nothing_matches(tmp_path):
+    async with playing(dealt("3 7 ■ 1", "7 0 9 ●"), tmp_path, language="uk") as me:
+        await me.press("ctrl+p", *"zzz")
+        await me.sees("Тут немає такої команди.")
 
 
 async def test_a_key_is_rebound_in_the_editor_shown_in_the_footer_and_remembered(tmp_path):
