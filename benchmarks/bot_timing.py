@@ -1,32 +1,43 @@
 """The CPU time of a bot's decision and of a review. Run `python -m benchmarks.bot_timing`."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from random import Random
 from time import thread_time
+from typing import ParamSpec
 
 from benchmarks.coach_calibration import recorded_round
 from benchmarks.figures import Row, median, ms, percentile, ratio
+from mensh_bots.bot import Bot, PlannedMove
 from mensh_bots.levels import make_bot
 from mensh_client.coach.review import review
+from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import Deck
 from mensh_protocol.game.options import Options
+from mensh_protocol.game.room import Level
 from mensh_protocol.game.seat_view import SeatView
 from mensh_server.arena.rounds import play_round
 from tests.bots.rounds import BIGGEST_DECK, PenaltyCollector
 from tests.pictures import finished_round
+from tests.processes import Lab
+
+P = ParamSpec("P")
 
 
 class CpuTimed:
     """A decision is all the CPU time from being told of a change to having a new plan."""
 
-    def __init__(self, bot, times):
-        self._bot, self._times, self._spent, self._plan = bot, times, 0.0, None
+    def __init__(self, bot: Bot, times: list[float]) -> None:
+        self._bot, self._times, self._spent = bot, times, 0.0
+        self._plan: PlannedMove | None = None
 
-    def observe(self, happened):
+    def observe(self, happened: ev.Happened) -> None:
         start = thread_time()
         self._bot.observe(happened)
         self._spent += thread_time() - start
 
-    def plan(self):
+    def plan(self) -> PlannedMove | None:
         start = thread_time()
         plan = self._bot.plan()
         if plan not in (None, self._plan):
@@ -35,11 +46,11 @@ class CpuTimed:
         return plan
 
 
-def decision_times(rounds: int, seats: int = 6, level: str = "expert") -> list[float]:
+def decision_times(rounds: int, seats: int = 6, level: Level = "expert") -> list[float]:
     """Returns the CPU seconds of each decision in these rounds, at a table of such bots."""
-    times = []
+    times: list[float] = []
 
-    def timed(seat, rng):
+    def timed(seat: int, rng: Random) -> Bot:
         return CpuTimed(make_bot(level, seat, rng), times)
 
     for number in range(rounds):
@@ -47,23 +58,24 @@ def decision_times(rounds: int, seats: int = 6, level: str = "expert") -> list[f
     return times
 
 
-def huge_hand_times(rounds: int, deck, level: str = "expert") -> list[float]:
+def huge_hand_times(rounds: int, deck: Deck | None, level: Level = "expert") -> list[float]:
     """Returns the same for a bot that takes a seat over once wrong snaps have emptied the deck."""
-    times = []
+    times: list[float] = []
 
     class StandIn(PenaltyCollector):
-        def __init__(self, seat, rng):
-            super().__init__(seat, rng)
+        def __init__(self, seat: int, rng: Random) -> None:
+            PenaltyCollector.__init__(self, seat, rng)
             self._bot = CpuTimed(make_bot(level, seat, rng), times)
 
-        def observe(self, happened):
-            super().observe(happened)
+        def observe(self, happened: ev.Happened) -> None:
+            PenaltyCollector.observe(self, happened)
             self._bot.observe(happened)
 
-        def plan(self):
+        def plan(self) -> PlannedMove | None:
             round, plan = self._view.table.round, self._bot.plan()
+            assert round
             takes_over = not round.deck and not (plan and plan.move == mv.Knock())
-            return plan if takes_over else super().plan()
+            return plan if takes_over else PenaltyCollector.plan(self)
 
     for number in range(rounds):
         play_round(
@@ -72,28 +84,28 @@ def huge_hand_times(rounds: int, deck, level: str = "expert") -> list[float]:
     return times
 
 
-def review_times(round_logs) -> list[float]:
+def review_times(round_logs: Iterable[Sequence[ev.Happened]]) -> list[float]:
     """Returns the seconds of CPU time that the coach takes over each log of seat 0."""
     return [_cpu_time(review, round_log, 0) for round_log in round_logs]
 
 
-def _cpu_time(function, *arguments):
+def _cpu_time(function: Callable[P, object], *arguments: P.args, **keywords: P.kwargs) -> float:
     start = thread_time()
-    function(*arguments)
+    function(*arguments, **keywords)
     return thread_time() - start
 
 
-def _follow(round_log):
+def _follow(round_log: Sequence[ev.Happened]) -> None:
     view = SeatView()
     for happened in round_log:
         view.observe(happened)
 
 
-def _spread(times):
+def _spread(times: Sequence[float]) -> str:
     return f"{ms(median(times))}, p99 {ms(percentile(times, 0.99))}, max {ms(max(times))}"
 
 
-def measure(lab=None):
+def measure(lab: Lab | None = None) -> Iterator[Row]:
     """Yields the expert's decisions beside a regular's, and a review beside reading its log."""
     decisions = {
         "two seats": partial(decision_times, 100, 2),
@@ -106,8 +118,9 @@ def measure(lab=None):
         baseline = f"a regular: {ms(median(regular))}"
         yield Row(f"expert's decision, {name}", _spread(times), baseline, ratio(times, regular))
 
-    def endless(seed, **options):
-        return finished_round(seed, 6, knock_rate=0, **options).round_log(0)
+    def endless(seed: int, **options: float | Deck) -> list[ev.Happened]:
+        log: list[ev.Happened] = finished_round(seed, 6, knock_rate=0, **options).round_log(0)
+        return log
 
     reviews = {
         "three seats": [recorded_round(n, "regular,regular,novice")[0] for n in range(20)],

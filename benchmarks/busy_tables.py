@@ -11,14 +11,18 @@ import functools
 import gc
 import time
 from collections import Counter
+from collections.abc import AsyncIterator, Callable, Sequence
 from random import Random
+from typing import TypeVar
 from unittest.mock import patch
 
 from benchmarks.players import next_move, server_at
+from mensh_client.connect.server_info import ServerInfo
 from mensh_client.session import verifier
 from mensh_client.session.events import Answered, Current
 from mensh_client.session.session import Session
 from mensh_client.session.writer import JoinRequest
+from mensh_protocol.game.table import PublicTable
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.mqtt import MqttClient
 from mensh_protocol.wire import codec
@@ -27,13 +31,18 @@ from tests.simulation.world import identity
 
 OPENED_AT_ONCE = 20
 
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
 
 class BusyTable:
-    def __init__(self, number, server, nodes, share_connection):
+    def __init__(
+        self, number: int, server: ServerInfo, nodes: Sequence[Broker], share_connection: bool
+    ) -> None:
         self.rng = Random(number)
-        self.latencies = []
-        self.traffic = Counter()
-        self._sent_at = None
+        self.latencies: list[float] = []
+        self.traffic: Counter[str | tuple[str, str]] = Counter()
+        self._sent_at: float | None = None
         self._sessions = [
             Session(
                 identity(f"{number}{name}"), server, JoinRequest(name, f"t{number}"), self.rng, 0
@@ -48,25 +57,25 @@ class BusyTable:
         self._mqtt_of = {s: mqtt for mqtt, group in self.connections.items() for s in group}
 
     @property
-    def table(self):
+    def table(self) -> PublicTable:
         return self._sessions[0].table
 
     @property
-    def is_seated(self):
+    def is_seated(self) -> bool:
         return len(self.table.room.seats) == len(self._sessions)
 
     @property
-    def is_refused(self):
+    def is_refused(self) -> bool:
         return any(session.problem for session in self._sessions)
 
-    async def open(self):
+    async def open(self) -> None:
         for mqtt, group in self.connections.items():
             await mqtt.open({topic for session in group for topic in session.subscriptions})
         while not (self.is_seated or self.is_refused):
             self._tick()
             await asyncio.sleep(0.05)
 
-    async def play(self, every):
+    async def play(self, every: float) -> None:
         """Makes a move `every` so many seconds, or as soon after as the last one is answered."""
         await asyncio.sleep(self.rng.random() * every)
         due = time.monotonic()
@@ -81,23 +90,23 @@ class BusyTable:
             due += every
             await asyncio.sleep(max(due - time.monotonic(), every / 10))
 
-    def _tick(self):
+    def _tick(self) -> None:
         for session in self._sessions:
             session.tick(time.monotonic())
             self._flush(session)
 
-    def _receive(self, group, topic, payload):
+    def _receive(self, group: Sequence[Session], topic: str, payload: bytes) -> None:
         self._count("to", topic, payload)
         for session in group:
             if topic in session.subscriptions:
                 session.receive(topic, payload, time.monotonic())
                 self._flush(session)
 
-    def _count(self, way, topic, payload):
+    def _count(self, way: str, topic: str, payload: bytes) -> None:
         self.traffic[way] += 1
         self.traffic[way, "bytes"] += len(topic) + len(payload)
 
-    def _flush(self, session):
+    def _flush(self, session: Session) -> None:
         for message in session.take_messages():
             self._count("from", *message)
             self._mqtt_of[session].send(*message)
@@ -105,30 +114,33 @@ class BusyTable:
             if isinstance(event, Current):
                 session.displayed(session.table.seq, time.monotonic())
             elif isinstance(event, Answered):
+                assert self._sent_at is not None
                 self.latencies.append(time.monotonic() - self._sent_at)
                 self._sent_at = None
 
 
-def _remembering_last(function):
+def _remembering_last(function: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
     """Like `lru_cache(1)`, for an argument that cannot be hashed."""
-    argument = result = None
+    last: tuple[Argument, Result] | None = None
 
-    def remembering(new):
-        nonlocal argument, result
-        if new is not argument:
-            argument, result = new, function(new)
-        return result
+    def remembering(new: Argument) -> Result:
+        nonlocal last
+        if last is None or new is not last[0]:
+            last = new, function(new)
+        return last[1]
 
     return remembering
 
 
 @contextlib.asynccontextmanager
-async def playing(address, count, every, share_connection=True):
+async def playing(
+    address: str, count: int, every: float, share_connection: bool = True
+) -> AsyncIterator[list[BusyTable]]:
     """Opens `count` tables, and yields those that the server accepted while they play."""
     server = await server_at(address)
     nodes = [Broker.parse(node) for node in address.split(",")]
     tables = [BusyTable(number, server, nodes, share_connection) for number in range(count)]
-    games = {}
+    games: dict[BusyTable, asyncio.Task[None]] = {}
     with (
         patch.object(codec, "open_batch", functools.lru_cache(8)(codec.open_batch)),
         patch.object(codec, "read_events", _remembering_last(codec.read_events)),

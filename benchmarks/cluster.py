@@ -1,19 +1,21 @@
 """What three clustered NATS nodes carry and cost, with a connection for each player."""
 
+from collections.abc import Iterator
+
 from benchmarks.driver import drive, play_tables
 from benchmarks.figures import Row, ms, spread
 from tests.network.brokers import nats
-from tests.processes import TODAY
+from tests.processes import TODAY, Lab
 
 TABLES = 200
 SECONDS = 15
 
 
-def measure(lab):
+def measure(lab: Lab) -> Iterator[Row]:
     address, nodes = nats(lab, nodes=3)
     pids = {f"node {number}": node.popen.pid for number, node in enumerate(nodes)}
     pids["server"] = lab.server(address=address).popen.pid
-    (window,) = drive(
+    windows = drive(
         TODAY,
         play_tables,
         address=address,
@@ -22,6 +24,8 @@ def measure(lab):
         seconds=SECONDS,
         share_connection=False,
     )
+    assert windows, "the players timed out"
+    (window,) = windows
     latencies, cpu = window["latencies"], window["cpu"]
     moves = len(latencies)
     pace = f"{window['tables']} seated, {moves / window['seconds']:.0f} moves/s"

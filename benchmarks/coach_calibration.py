@@ -10,9 +10,11 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from mensh_bots.bot import Bot
 from mensh_client.coach import calibration_weights
 from mensh_client.coach.analysis import SeatAnalysis
 from mensh_client.coach.review import review
+from mensh_protocol.game import events as ev
 from mensh_protocol.game.options import Options
 from mensh_protocol.game.room import LEVELS
 from mensh_server.arena.entrants import parse_entrants
@@ -34,15 +36,15 @@ HEADER = '''"""Fitted weights. `python -m benchmarks.coach_calibration --fit` wr
 class Recorded:
     """A bot that keeps the round as its seat saw it."""
 
-    def __init__(self, bot, round_log):
+    def __init__(self, bot: Bot, round_log: list[ev.Happened]) -> None:
         self._bot, self._round_log, self.plan = bot, round_log, bot.plan
 
-    def observe(self, happened):
+    def observe(self, happened: ev.Happened) -> None:
         self._round_log.append(happened)
         self._bot.observe(happened)
 
 
-def random_players(rng):
+def random_players(rng: Random) -> str:
     """Returns a table of two to six: all alike, one against a field of another level, or mixed."""
     names, seats = [*LEVELS, "baseline"], rng.choice(TABLE_SIZES)
     one, other = rng.choice(names), rng.choice(names)
@@ -50,21 +52,25 @@ def random_players(rng):
     return ",".join(rng.choices(tables, weights=(1, 2, 2))[0])
 
 
-def recorded_round(seed, players=None):
+def recorded_round(seed: str | int, players: str | None = None) -> list[list[ev.Happened]]:
     """Plays a round, and returns the log of each seat."""
     rng = Random(f"players {seed}")
     entrants = list(parse_entrants(players or random_players(rng)))
     rng.shuffle(entrants)
-    logs = [[] for _ in entrants]
+    logs: list[list[ev.Happened]] = [[] for _ in entrants]
 
-    def make(seat, rng):
-        return Recorded(entrants[seat].profile.make(seat, rng), logs[seat])
+    def make(seat: int, rng: Random) -> Bot:
+        profile = entrants[seat].profile
+        assert profile, "only built-in bots can be recorded"
+        return Recorded(profile.make(seat, rng), logs[seat])
 
-    play_round([make] * len(logs), Options(), seed, [entrant.level for entrant in entrants])
+    levels = [entrant.level for entrant in entrants]
+    # The seed only goes to `Random`, which would deal other cards for `str(seed)`.
+    play_round([make] * len(logs), Options(), seed, levels)  # type: ignore[arg-type]
     return logs
 
 
-def predictions(players, seed):
+def predictions(players: str | None, seed: str) -> list[tuple[float, float]]:
     """Returns `(chance, share of the win)` for every point of one seat's chart but the last."""
     logs = recorded_round(seed, players)
     seat = Random(f"seat {seed}").randrange(len(logs))
@@ -72,9 +78,11 @@ def predictions(players, seed):
     return [(chance, result) for chance in chances]
 
 
-def tenths(rounds, seed, players=None, jobs=1):
+def tenths(
+    rounds: int, seed: int, players: str | None = None, jobs: int = 1
+) -> dict[int, tuple[int, float, float]]:
     """Returns, for each tenth that has any points, their number, mean chance and share of wins."""
-    sums = defaultdict(lambda: (0, 0.0, 0.0))
+    sums: defaultdict[int, tuple[int, float, float]] = defaultdict(lambda: (0, 0.0, 0.0))
     seeds = [f"calibration {seed} {number}" for number in range(rounds)]
     for points in parallel_map(partial(predictions, players), seeds, jobs):
         for chance, won in points:
@@ -84,11 +92,13 @@ def tenths(rounds, seed, players=None, jobs=1):
     return {tenth: (n, p / n, h / n) for tenth, (n, p, h) in sorted(sums.items())}
 
 
-def training_samples(seed):
+def training_samples(seed: str) -> list[tuple[str, TrainingSample]]:
     """Returns `(phase, sample)` for some moments of two seats of a round."""
     logs, rng, samples = recorded_round(seed), Random(f"moments {seed}"), []
     for seat in rng.sample(range(len(logs)), 2):
-        analysis, won = SeatAnalysis(seat), share_of_win(logs[seat][-1].event.winners, seat)
+        ended = logs[seat][-1].event
+        assert isinstance(ended, ev.Ended)
+        analysis, won = SeatAnalysis(seat), share_of_win(ended.winners, seat)
         for happened in logs[seat]:
             analysis.observe(happened)
             if (evaluation := analysis.evaluation) and rng.random() < FITTED_SHARE:
@@ -97,7 +107,7 @@ def training_samples(seed):
     return samples
 
 
-def fit(rounds, seed, jobs):
+def fit(rounds: int, seed: int, jobs: int) -> str:
     """Returns the source of `calibration_weights.py`."""
     by_phase = defaultdict(list)
     seeds = [f"calibration fit {seed} {number}" for number in range(rounds)]
@@ -111,7 +121,7 @@ def fit(rounds, seed, jobs):
     return f"{HEADER}{table_source('WEIGHTS', 'dict[str, tuple[float, ...]]', weights)}# fmt: on\n"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--rounds", type=int, help="default: 2000, or 4000 with --fit")

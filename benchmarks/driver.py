@@ -11,15 +11,40 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Coroutine, Sequence
 from pathlib import Path
 from types import SimpleNamespace
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, TypeVar
 
 import psutil
 
+if TYPE_CHECKING:
+    from tests.processes import Build
+
 WARM_UP = 3.0
 
+Result = TypeVar("Result")
+Timings: TypeAlias = Sequence[list[float]]
 
-def drive(build, job, timeout=240, **arguments):
+
+class Window(TypedDict):
+    """What `play_tables` measured in one stretch of time."""
+
+    tables: int
+    seconds: float
+    cpu: dict[str, float]
+    memory: dict[str, int]
+    latencies: list[float]
+    traffic: dict[str, list[int]]
+    """The messages and the bytes, "from" the players and "to" them."""
+
+
+def drive(
+    build: "Build",
+    job: Callable[..., Coroutine[None, None, Result]],
+    timeout: float = 240,
+    **arguments: object,
+) -> Result | None:
     """Runs `job`, one of the coroutines below, against a server of the same build.
 
     Returns its result, or None if it has not finished within `timeout` seconds.
@@ -31,22 +56,32 @@ def drive(build, job, timeout=240, **arguments):
     arguments["is_release"] = build.source is not None
     call = [sys.executable, "-P", __file__, job.__name__, json.dumps(arguments)]
     try:
-        return json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
+        result: Result = json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
     except subprocess.TimeoutExpired:
         return None
+    return result
 
 
-async def time_moves(is_release, port, samples):
+async def time_moves(is_release: bool, port: int, samples: int) -> Timings:
     """Returns the seconds that moves, bare echoes and snaps took, as three lists."""
     module = importlib.import_module(
         "tests.bench.latency" if is_release else "benchmarks.timed_moves"
     )
-    module.SAMPLES = samples
+    vars(module)["SAMPLES"] = samples
     sample = module._sample if is_release else module.sample
-    return await sample(SimpleNamespace(port=port, address=f"127.0.0.1:{port}"))
+    timings: Timings = await sample(SimpleNamespace(port=port, address=f"127.0.0.1:{port}"))
+    return timings
 
 
-async def play_tables(is_release, address, tables, pids, seconds, windows=1, share_connection=True):
+async def play_tables(
+    is_release: bool,
+    address: str,
+    tables: int,
+    pids: dict[str, int],
+    seconds: float,
+    windows: int = 1,
+    share_connection: bool = True,
+) -> list[Window]:
     """Has each table make a move a second, and returns a record of each window of `seconds`.
 
     A record has the tables seated, the moves' latencies, the players' traffic, and the CPU seconds
@@ -56,10 +91,10 @@ async def play_tables(is_release, address, tables, pids, seconds, windows=1, sha
     processes = {name: psutil.Process(pid) for name, pid in pids.items()}
     processes["generator"] = psutil.Process()
 
-    def cpu():
+    def cpu() -> dict[str, float]:
         return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
 
-    records = []
+    records: list[Window] = []
     async with module.playing(address, tables, 1.0, share_connection) as seated:
         await asyncio.sleep(WARM_UP)
         for _ in range(windows):
@@ -84,5 +119,6 @@ async def play_tables(is_release, address, tables, pids, seconds, windows=1, sha
 
 
 if __name__ == "__main__":
-    job = {job.__name__: job for job in (time_moves, play_tables)}[sys.argv[1]]
+    jobs: list[Callable[..., Coroutine[None, None, object]]] = [time_moves, play_tables]
+    job = {job.__name__: job for job in jobs}[sys.argv[1]]
     print(json.dumps(asyncio.run(job(**json.loads(sys.argv[2])))))

@@ -10,11 +10,11 @@ NO_DELAY = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]
 ASK, TELL = "bare/in", "bare/table"
 
 
-def bare_client(port):
+def bare_client(port: int) -> aiomqtt.Client:
     return aiomqtt.Client("127.0.0.1", port, socket_options=NO_DELAY)
 
 
-async def repeat(port):
+async def repeat(port: int) -> None:
     async with bare_client(port) as client:
         await client.subscribe(ASK)
         print("ready", flush=True)

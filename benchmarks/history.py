@@ -3,7 +3,9 @@
 import os
 import time
 import tracemalloc
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -15,12 +17,13 @@ from mensh_client.storage.replay_folder import file_name_for
 from mensh_client.storage.replays import dump
 from mensh_client.storage.results import RoundRecord
 from tests.pictures import finished_round
+from tests.processes import Lab
 
 RUNS = 5
 LINKS_A_FILE = 1000
 
 
-def measure(lab, rounds=100_000):
+def measure(lab: Lab, rounds: int = 100_000) -> Iterator[Row]:
     for writer, is_released in (("today", False), ("the release", True)):
         folder = lab.folder / writer
         fill(folder, rounds, is_released)
@@ -35,7 +38,7 @@ def measure(lab, rounds=100_000):
             )
 
 
-def fill(folder, rounds, is_released):
+def fill(folder: Path, rounds: int, is_released: bool) -> None:
     """Writes a result and a replay for each round. The replays are hard links, to save space."""
     rng, began = Random(1), datetime(2020, 1, 1, tzinfo=UTC)
     content = dump(Replay("id-0", tuple(finished_round(1, 4).round_log(0)), "verified", began))
@@ -55,26 +58,26 @@ def fill(folder, rounds, is_released):
                 os.link(original, path)
 
 
-def _rivals(rng):
+def _rivals(rng: Random) -> tuple[Opponent, ...]:
     bot = rng.choice([None, "novice", "expert"])
     return tuple(Opponent(f"Guest {rng.randrange(40)}", rng.randrange(30), bot) for _ in range(3))
 
 
-def _open_history(folder):
+def _open_history(folder: Path) -> None:
     assert len(Archive(folder).history(["Olena"]).entries) == 50
 
 
-def _open_statistics(folder):
+def _open_statistics(folder: Path) -> None:
     assert Archive(folder).statistics(["Olena"]).against_people.rounds
 
 
-def _decode_every_line(folder):
+def _decode_every_line(folder: Path) -> None:
     with (folder / "results.jsonl").open("rb") as results:
         for line in results:
             msgspec.json.decode(line)
 
 
-def _times(job, folder):
+def _times(job: Callable[[Path], None], folder: Path) -> list[float]:
     """Nothing is cached between runs, so each is like the first after an upgrade."""
     times = []
     for _ in range(RUNS):
@@ -84,7 +87,7 @@ def _times(job, folder):
     return times
 
 
-def _peak(job, folder):
+def _peak(job: Callable[[Path], None], folder: Path) -> int:
     tracemalloc.start()
     try:
         job(folder)

@@ -1,26 +1,28 @@
 """How long a move takes to reach two clients, against a bare echo through the same broker."""
 
 import sys
+from collections.abc import Iterator
 
 from benchmarks import echo
-from benchmarks.driver import drive, time_moves
+from benchmarks.driver import Timings, drive, time_moves
 from benchmarks.figures import Row, builds, fresh_lab, ratio, spread
+from tests.processes import Lab
 
 SAMPLES = 200
 TURNS = 3
 """The builds take turns, so that a change in the machine's speed touches both."""
 
 
-def on_mosquitto(lab):
+def on_mosquitto(lab: Lab) -> Iterator[Row]:
     return _measure(lab, "Mosquitto", TURNS)
 
 
-def on_the_built_in_broker(lab):
+def on_the_built_in_broker(lab: Lab) -> Iterator[Row]:
     return _measure(lab, "built-in", 1)
 
 
-def _measure(parent, broker, turns):
-    samples = {name: ([], [], []) for name in builds()}
+def _measure(parent: Lab, broker: str, turns: int) -> Iterator[Row]:
+    samples: dict[str, Timings] = {name: ([], [], []) for name in builds()}
     for name, build in [*builds().items()] * turns:
         with fresh_lab(parent) as lab:
             if broker == "Mosquitto":
@@ -28,6 +30,7 @@ def _measure(parent, broker, turns):
             lab.server(build=build)
             lab.run(sys.executable, echo.__file__, lab.port).expect("ready")
             measured = drive(build, time_moves, port=lab.port, samples=SAMPLES)
+        assert measured, "the players timed out"
         for kept, more in zip(samples[name], measured, strict=True):
             kept += more
     (moves, echoes, snaps), (old_moves, old_echoes, old_snaps) = samples.values()

@@ -1,11 +1,12 @@
 """One server under load, beside the release: its CPU time, its limit, its pauses, and overload."""
 
 import subprocess
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from benchmarks.driver import drive, play_tables
+from benchmarks.driver import Window, drive, play_tables
 from benchmarks.figures import Row, builds, fresh_lab, ms, percentile, spread
-from tests.processes import tool
+from tests.processes import Build, Lab, tool
 
 SECONDS = 10
 CHECKPOINT_SECONDS = 12
@@ -27,9 +28,9 @@ int fdatasync(int fd) {{ return fsync(fd); }}
 """
 
 
-def cpu(lab):
+def cpu(lab: Lab) -> Iterator[Row]:
     """The server's CPU time for a move. The builds take two turns each."""
-    costs = {name: [] for name in builds()}
+    costs: dict[str, list[float]] = {name: [] for name in builds()}
     for name, build in [*builds().items()] * 2:
         (window,) = _play(lab, build, CPU_TABLES, seconds=SECONDS)
         costs[name].append(window["cpu"]["server"] / len(window["latencies"]))
@@ -38,7 +39,7 @@ def cpu(lab):
     yield Row(measure, ms(today), f"release: {ms(release)}", f"{today / release:.2f}×")
 
 
-def capacity(lab):
+def capacity(lab: Lab) -> Iterator[Row]:
     """The most tables at which p99 is under 50 ms in four windows of five.
 
     A build climbs the ladder until it fails. The CPU shares show who ran out of time first.
@@ -46,7 +47,7 @@ def capacity(lab):
     most, climbing = dict.fromkeys(builds(), 0), dict(builds())
     for tables in LADDER:
         for name, build in list(climbing.items()):
-            windows = _play(lab, build, tables, seconds=WINDOW_SECONDS, windows=WINDOWS) or []
+            windows = _play(lab, build, tables, seconds=WINDOW_SECONDS, windows=WINDOWS)
             if sum(_is_quick(window, tables) for window in windows) >= WINDOWS_TO_PASS:
                 most[name] = tables
             else:
@@ -56,7 +57,7 @@ def capacity(lab):
     yield Row("tables with p99 under 50 ms, 4 windows of 5", str(today), f"release: {release}")
 
 
-def checkpoints(lab):
+def checkpoints(lab: Lab) -> Iterator[Row]:
     """The slowest moves at a light load, which are those that waited for the journal's disk."""
     library = lab.folder / "slow_sync.so"
     compiler = [tool("cc"), "-shared", "-fPIC", "-x", "c", "-o", library, "-"]
@@ -74,7 +75,7 @@ def checkpoints(lab):
         )
 
 
-def overload(lab):
+def overload(lab: Lab) -> Iterator[Row]:
     """More tables than the built-in broker can carry ask to play."""
     for tables in OVERLOADS:
         today, release = (
@@ -88,32 +89,38 @@ def overload(lab):
         yield Row(f"{tables} tables offered, built-in broker", today, f"release: {release}")
 
 
-def _play(parent, build, tables, mosquitto=True, **arguments):
+def _play(
+    parent: Lab, build: Build, tables: int, mosquitto: bool = True, **arguments: float
+) -> list[Window]:
+    """Returns no windows if the players timed out."""
     with fresh_lab(parent) as lab:
         pids = {"broker": lab.mosquitto().popen.pid} if mosquitto else {}
         pids["server"] = lab.server(build=build).popen.pid
-        return drive(build, play_tables, address=lab.address, tables=tables, pids=pids, **arguments)
+        windows = drive(
+            build, play_tables, address=lab.address, tables=tables, pids=pids, **arguments
+        )
+    return windows or []
 
 
-def _is_quick(window, tables):
+def _is_quick(window: Window, tables: int) -> bool:
     """Whether nearly every table made each of its moves, and p99 was low."""
     latencies = window["latencies"]
     kept_pace = len(latencies) >= 0.9 * tables * window["seconds"]
     return kept_pace and window["tables"] == tables and percentile(latencies, 0.99) < QUICK
 
 
-def _tails(windows):
+def _tails(windows: Sequence[Window]) -> str:
     tails = [ms(percentile(w["latencies"], 0.99)) if w["latencies"] else "no move" for w in windows]
     return f"{windows[0]['tables']} seated; p99 {', '.join(tails)}" if windows else "timed out"
 
 
-def _cpu_shares(windows):
+def _cpu_shares(windows: Sequence[Window]) -> str:
     seconds = sum(window["seconds"] for window in windows)
     names = windows[0]["cpu"] if windows else ()
     return ", ".join(f"{n} {sum(w['cpu'][n] for w in windows) / seconds:.0%}" for n in names)
 
 
-def _pace_of_play(windows):
+def _pace_of_play(windows: Sequence[Window]) -> str:
     if not windows:
         return f"not all answered within {OVERLOAD_TIMEOUT} s"
     (window,) = windows

@@ -5,6 +5,7 @@ import gc
 import shutil
 import sys
 import time
+from collections.abc import Iterator
 from enum import Enum
 from types import FunctionType, MethodType, ModuleType
 
@@ -13,6 +14,7 @@ import psutil
 from benchmarks.busy_tables import playing
 from benchmarks.figures import Row, median, ms, ratio
 from mensh_server.storage.journal import FILE_NAME, Journal
+from tests.processes import Lab
 from tests.simulation.scenes import play_out, seated
 from tests.simulation.world import World
 
@@ -24,12 +26,12 @@ YOUNG, GROWN, OLD = 100, 1000, 10_000
 RESTARTS = 5
 
 
-def resident(lab):
+def resident(lab: Lab) -> Iterator[Row]:
     lab.mosquitto()
     server = psutil.Process(lab.server().popen.pid)
     empty = server.memory_info().rss
 
-    async def when_full():
+    async def when_full() -> float:
         async with playing(lab.address, TABLES, every=0.06) as tables:
             while min(table.table.seq for table in tables) < EVENTS:
                 await asyncio.sleep(0.5)
@@ -41,7 +43,7 @@ def resident(lab):
     )
 
 
-def after_many_rounds(lab):
+def after_many_rounds(lab: Lab) -> Iterator[Row]:
     lab.mosquitto()
     sizes, folder = {}, lab.folder / "ageing"
     folder.mkdir()
@@ -62,7 +64,7 @@ def after_many_rounds(lab):
         f"{kilobytes[GROWN]}, {kilobytes[OLD]}",
         f"after {YOUNG}: {kilobytes[YOUNG]}",
     )
-    times = {GROWN: [], OLD: []}
+    times: dict[int, list[float]] = {GROWN: [], OLD: []}
     for played in [*times] * RESTARTS:
         began = time.perf_counter()
         server = lab.server(name=str(played))
@@ -78,7 +80,7 @@ def after_many_rounds(lab):
     )
 
 
-def _deep_size(root):
+def _deep_size(root: object) -> int:
     seen, waiting, size = set(), [root], 0
     while waiting:
         thing = waiting.pop()

@@ -1,11 +1,13 @@
 """Key to paint at a real table of six, from the key's byte to the last byte of the answer."""
 
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from time import perf_counter
 
 from benchmarks.figures import Row, builds, fresh_lab, ratio, spread
 from benchmarks.screen import CARDS_ARE_DEALT, open_client
-from tests.processes import PATIENCE
+from tests.client.tui.pseudo_terminal import PseudoTerminal
+from tests.processes import PATIENCE, Build, JsonClient, Lab
 
 SAMPLES = 300
 QUIET_SECONDS = 0.04
@@ -14,7 +16,7 @@ KEYS = ("s", "c", "\x7f")
 """Snap lights every card, a seat's letter dims most of them, and Backspace dims the rest."""
 
 
-def paint(lab):
+def paint(lab: Lab) -> Iterator[Row]:
     times = {}
     for name, build in builds().items():
         with fresh_lab(lab) as own_lab:
@@ -24,7 +26,7 @@ def paint(lab):
     yield Row("key to paint, six seats", spread(today, 0.95), beside, ratio(today, release))
 
 
-def key_to_paint(lab, build, samples):
+def key_to_paint(lab: Lab, build: Build, samples: int) -> list[float]:
     """Returns the seconds that each key took."""
     lab.mosquitto(), lab.server()
     others = [lab.client(name, plays=False) for name in OTHERS]
@@ -35,7 +37,7 @@ def key_to_paint(lab, build, samples):
         return [_time_key(terminal, key) for key in islice(cycle(KEYS), samples)]
 
 
-def _play_to_a_discard(terminal, others):
+def _play_to_a_discard(terminal: PseudoTerminal, others: Sequence[JsonClient]) -> None:
     others[0].send({"do": "start"})
     terminal.shows(CARDS_ARE_DEALT)
     terminal.send(" ")
@@ -55,7 +57,7 @@ def _play_to_a_discard(terminal, others):
     terminal.drain(5)
 
 
-def _time_key(terminal, key):
+def _time_key(terminal: PseudoTerminal, key: str) -> float:
     start = perf_counter()
     terminal.send(key)
     assert terminal.read(PATIENCE), f"{key!r} painted nothing"

@@ -2,10 +2,12 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.figures import Row, builds, cpu_seconds, median, ms, ratio
 from tests.client.tui.pseudo_terminal import PseudoTerminal
-from tests.processes import TODAY
+from tests.processes import TODAY, Build, Lab
 
 LAUNCHES = 11
 IDLE_SECONDS = 30
@@ -23,7 +25,7 @@ One().run()
 """
 
 
-def open_client(lab, *flags, build=TODAY):
+def open_client(lab: Lab, *flags: str | int | Path, build: Build = TODAY) -> PseudoTerminal:
     """Starts the terminal client of a player who has already been offered the tutorial."""
     folder = lab.folder / ("screen" if build is TODAY else "screen-of-release")
     folder.mkdir(exist_ok=True)
@@ -32,12 +34,14 @@ def open_client(lab, *flags, build=TODAY):
     return PseudoTerminal(*build.command("mensh-client"), *flags, env=build.environment)
 
 
-def launch(lab):
+def launch(lab: Lab) -> Iterator[Row]:
     """Yields the time to the first screen and to the first cards, beside the baselines."""
     lab.mosquitto(), lab.server()
-    label, first, cards = [], {name: [] for name in builds()}, {name: [] for name in builds()}
+    label: list[float] = []
+    first: dict[str, list[float]] = {name: [] for name in builds()}
+    cards: dict[str, list[float]] = {name: [] for name in builds()}
 
-    def measure(times, terminal, text):
+    def measure(times: list[float], terminal: PseudoTerminal, text: str) -> None:
         with terminal:
             times.append(terminal.shows(text))
         time.sleep(0.3)
@@ -58,7 +62,7 @@ def launch(lab):
         yield Row(measured, ms(median(today)), beside, ratio(today, against))
 
 
-def idle(lab):
+def idle(lab: Lab) -> Iterator[Row]:
     """Yields the cost of a player who is thinking, with the turn clock counting down."""
     lab.mosquitto()
     server, host = lab.server(), lab.client("Taras", plays=False)

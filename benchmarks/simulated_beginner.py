@@ -6,14 +6,20 @@ cards. That leaves much open, so `READINGS` fills the rest in several ways.
 """
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
-from mensh_bots.bot import PlannedMove
+from mensh_bots.bot import Bot, PlannedMove
 from mensh_bots.levels import PROFILES
 from mensh_bots.presets import PRESETS
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
+from mensh_protocol.game.cards import Card, Face
 from mensh_protocol.game.legal import may_snap, owed_moves
+from mensh_protocol.game.options import Options
+from mensh_protocol.game.room import Level
+from mensh_protocol.game.round import Round
 from mensh_protocol.game.table import PublicTable
 from mensh_server.arena.results import share_of_win
 from mensh_server.arena.rounds import play_round
@@ -35,7 +41,7 @@ class Reading:
     forgets_on_every_turn: bool = False
     """Whether it also forgets on the other players' turns."""
 
-    def make(self, seat, rng):
+    def make(self, seat: int, rng: Random) -> Bot:
         return SimulatedBeginner(seat, rng, self)
 
 
@@ -55,12 +61,14 @@ READINGS = {
 class SimulatedBeginner:
     """Remembers only its own cards, by slot."""
 
-    def __init__(self, seat, rng, reading):
+    def __init__(self, seat: int, rng: Random, reading: Reading) -> None:
         self._seat, self._rng, self._reading = seat, rng, reading
-        self._table, self._faces, self._held = PublicTable(), {}, None
-        self._noticed, self._turns, self._plan = False, 0, None
+        self._table, self._noticed, self._turns = PublicTable(), False, 0
+        self._faces: dict[int, Face] = {}
+        self._held: Face | None = None
+        self._plan: mv.RoundMove | None = None
 
-    def observe(self, happened):
+    def observe(self, happened: ev.Happened) -> None:
         event, me, faces = happened.event, self._seat, self._faces
         self._table.seq = happened.seq - 1
         self._table.apply(event)
@@ -72,6 +80,7 @@ class SimulatedBeginner:
             case ev.Discarded(seat, _, slot):
                 self._noticed = self._rng.random() < NOTICES
                 if seat == me and slot is not None:
+                    assert self._held
                     faces[slot] = self._held
             case ev.Swapped(_, cards):
                 self._forget(*cards)
@@ -83,7 +92,7 @@ class SimulatedBeginner:
             elif secret.card[0] == me:
                 self._faces[secret.card[1]] = secret.face
 
-    def plan(self):
+    def plan(self) -> PlannedMove | None:
         round = self._table.live_round
         if round is None:
             return None
@@ -97,33 +106,35 @@ class SimulatedBeginner:
             self._plan = self._choose(round, moves)
         elif not moves:
             self._plan = None
-        return self._plan and PlannedMove(self._plan, 2.0)
+        return PlannedMove(self._plan, 2.0) if self._plan else None
 
-    def _last_change(self, round, slot):
+    def _last_change(self, round: Round, slot: int) -> int:
         return max(round.snaps_since, round.changed_at.get((self._seat, slot), 0))
 
-    def _forget(self, *cards):
+    def _forget(self, *cards: Card) -> None:
         for seat, slot in cards:
             if seat == self._seat:
                 self._faces.pop(slot, None)
 
-    def _choose(self, round, moves):
+    def _choose(self, round: Round, moves: Sequence[mv.RoundMove]) -> mv.RoundMove:
         me, reading, deck = self._seat, self._reading, round.rules.deck
         points = {
             slot: deck[self._faces[slot]].points if slot in self._faces else reading.unknown
             for slot in round.slots(me)
         }
-        worst = max(points, key=points.get, default=None)
+        worst = max(points, key=points.__getitem__, default=None)
         if mv.Knock() in moves:
             limit = reading.knocks_at + reading.rises_by * self._turns
             return mv.Knock() if sum(points.values()) <= limit else mv.Draw()
         if mv.Discard() in moves:
-            is_better = worst is not None and deck[self._held].points < points[worst]
-            return mv.Replace(worst) if is_better else mv.Discard()
+            assert self._held
+            if worst is not None and deck[self._held].points < points[worst]:
+                return mv.Replace(worst)
+            return mv.Discard()
         sensible = [move for move in moves if self._is_sensible(move, worst)]
         return self._rng.choice(moves if reading.random_powers or not sensible else sensible)
 
-    def _is_sensible(self, move, worst):
+    def _is_sensible(self, move: mv.RoundMove, worst: int | None) -> bool:
         match move:
             case mv.Look((seat, slot)):
                 return seat == self._seat and slot not in self._faces
@@ -134,9 +145,11 @@ class SimulatedBeginner:
         return True
 
 
-def win_rate(reading, level, rounds, options=PRESETS["published"]):
+def win_rate(
+    reading: Reading, level: Level, rounds: int, options: Options = PRESETS["published"]
+) -> float:
     """Returns the reading's share of the wins against two bots of that level."""
-    wins = 0
+    wins = 0.0
     for number in range(rounds):
         seat, players = number % 3, [PROFILES[level].make] * 3
         players[seat] = reading.make
@@ -144,7 +157,7 @@ def win_rate(reading, level, rounds, options=PRESETS["published"]):
     return wins / rounds
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--level", choices=PROFILES, default="beginner")
     parser.add_argument("--preset", choices=PRESETS, default="published")

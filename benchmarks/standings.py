@@ -2,25 +2,27 @@
 
 import sys
 import time
+from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 from random import Random
 
 from benchmarks import echo
-from benchmarks.driver import drive, time_moves
+from benchmarks.driver import Timings, drive, time_moves
 from benchmarks.figures import Row, fresh_lab, median, ms, ratio, spread
 from mensh_server.standings.store import FILE_NAME, StandingsStore
 from mensh_server.tables.saved import Finisher, RoundResult
-from tests.processes import TODAY, command
+from tests.processes import TODAY, Lab, command
 
 TURNS = 2
 RESTARTS = 4
 MOVES = 200
 
 
-def measure(lab, players=1000, rounds=100_000):
+def measure(lab: Lab, players: int = 1000, rounds: int = 100_000) -> Iterator[Row]:
     full = lab.folder / FILE_NAME
     fill(full, players, rounds)
-    samples = {is_full: ([], [], []) for is_full in (True, False)}
+    samples: dict[bool, Timings] = {is_full: ([], [], []) for is_full in (True, False)}
     for is_full in [*samples] * TURNS:
         with fresh_lab(lab) as turn:
             (turn.folder / "server").mkdir()
@@ -37,10 +39,10 @@ def measure(lab, players=1000, rounds=100_000):
         yield Row(f"{what}, {size}", show(with_full), baseline, ratio(with_full, with_empty))
 
 
-def fill(path, players, rounds):
+def fill(path: Path, players: int, rounds: int) -> None:
     rng = Random(1)
 
-    def result(number):
+    def result(number: int) -> RoundResult:
         pair = enumerate(rng.sample(range(players), 2))
         seats = (Finisher(f"id-{n}", f"Player {n}", 9 * i, not i, False, False) for i, n in pair)
         return RoundResult(1, str(number), tuple(seats))
@@ -50,7 +52,7 @@ def fill(path, players, rounds):
             store.record([*map(result, range(start, min(rounds, start + 10_000)))], datetime.now())
 
 
-def _sample(lab):
+def _sample(lab: Lab) -> Timings:
     """Returns the times of restarts, of moves in rated rounds, and of the report."""
     lab.mosquitto()
     server, restarts = lab.server(), []
@@ -60,7 +62,9 @@ def _sample(lab):
         server = lab.server()
         restarts.append(time.perf_counter() - began)
     lab.run(sys.executable, echo.__file__, lab.port).expect("ready")
-    moves, _, _ = drive(TODAY, time_moves, port=lab.port, samples=MOVES)
+    measured = drive(TODAY, time_moves, port=lab.port, samples=MOVES)
+    assert measured, "the players timed out"
+    moves, _, _ = measured
     began = time.perf_counter()
     report = lab.run(command("mensh-server"), "--standings", "--data-dir", lab.folder / "server")
     assert report.wait() == 0, report.output

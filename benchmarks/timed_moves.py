@@ -3,6 +3,9 @@
 import asyncio
 import time
 from random import Random
+from types import SimpleNamespace
+
+import aiomqtt
 
 from benchmarks import echo
 from benchmarks.players import Player, next_move, server_at, timed
@@ -14,17 +17,18 @@ GAP = 0.01
 """Between any two samples. It keeps the players under the server's limit on moves."""
 
 
-async def sample(lab):
+async def sample(lab: SimpleNamespace) -> tuple[list[float], list[float], list[float]]:
     """Returns the seconds that moves, bare echoes and snaps took."""
     server, rng = await server_at(lab.address), Random(1)
-    moves, bare, verdicts = [], [], []
+    moves: list[float] = []
+    bare, verdicts = [], []
     async with (
         Player("Olena", server) as olena,
         Player("Taras", server) as taras,
         echo.bare_client(lab.port) as first,
         echo.bare_client(lab.port) as second,
     ):
-        players, arrivals = (olena, taras), asyncio.Queue()
+        players, arrivals = (olena, taras), asyncio.Queue[float]()
         listeners = [asyncio.create_task(_listen(client, arrivals)) for client in (first, second)]
         while len(moves) < SAMPLES:
             await asyncio.sleep(GAP)
@@ -47,7 +51,7 @@ async def sample(lab):
     return moves, bare, verdicts
 
 
-async def _listen(client, arrivals):
+async def _listen(client: aiomqtt.Client, arrivals: asyncio.Queue[float]) -> None:
     await client.subscribe(echo.TELL)
     async for _ in client.messages:
         arrivals.put_nowait(time.perf_counter())

@@ -19,7 +19,8 @@ TRANSLATED = [language for language in LANGUAGES if language != "en"]
 class UndatedCatalog(Catalog):
     """Has no dates or tool versions in its header, so a file changes only when its words do."""
 
-    @Catalog.mime_headers.getter
+    # mypy does not know that a property's getter can be replaced in a subclass.
+    @Catalog.mime_headers.getter  # type: ignore[attr-defined, untyped-decorator]
     def mime_headers(self) -> list[tuple[str, str]]:
         return [
             ("Language", str(self.locale)),
@@ -43,7 +44,8 @@ def extracted() -> Catalog:
     for name in sources():
         found = extract_from_file("python", ROOT / name, KEYWORDS, comment_tags=["Translators:"])
         for _line, message, comments, _context in found:
-            template.add(message, locations=[(name, None)], auto_comments=comments)
+            # Babel takes None for no line number, though its annotation does not say so.
+            template.add(message, locations=[(name, None)], auto_comments=comments)  # type: ignore[list-item]
     return template
 
 

@@ -7,13 +7,17 @@ it is installed.
 import asyncio
 import io
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from PIL import Image
 
+from mensh_client.connect.connector import Connector
+from mensh_client.i18n.translator import Language
 from mensh_client.presenter.front_end import FrontEnd
 from mensh_client.presenter.intents import Act
-from mensh_client.presenter.view import TableView
+from mensh_client.presenter.view import TableView, View
 from mensh_client.runtime import Runtime
 from tests.client.fakes import FakeConnector, dealt, options_for
 from tests.client.web.browser import chromium, painted
@@ -22,23 +26,23 @@ from tests.client.web.scripted import scripted_gateway, until
 from tests.pictures import discard, draw, look, replace, snap, swap
 
 DOCS = Path(__file__).parents[1] / "docs"
-PICTURES = {
+PICTURES: dict[str, tuple[Language, tuple[str, ...]]] = {
     "phone.png": ("en", ("Olena", "Taras", "Iryna", "Max")),
     "phone.uk.png": ("uk", ("Олена", "Тарас", "Ірина", "Максим")),
 }
 
 
-async def mid_round(folder, language, names):
+async def mid_round(folder: Path, language: Language, names: Sequence[str]) -> tuple[View, float]:
     """Returns the view of a player who has just drawn a card, and the time on its clock."""
     hands = "3 9 ■ 1", "7 0 2 ●", "4 5 6 8", "1 4 ▲ 9"
     table = dealt(*hands, deck="3 ● 2 5 ▲", first=1, names=names, pace=1)
-    connector = FakeConnector(options_for(folder, name=names[0]), table)
+    connector = cast(Connector, FakeConnector(options_for(folder, name=names[0]), table))
     runtime = Runtime(connector, FrontEnd("touch"), language, lambda: None, table.clock)
     running = asyncio.create_task(runtime.run())
     await until(lambda: isinstance(runtime.view().body, TableView))
     runtime.send(Act("cancel"))
 
-    async def wait(seconds):
+    async def wait(seconds: float) -> None:
         await until(table.queue.empty)
         table.wait(seconds)
         await until(table.queue.empty)
@@ -61,7 +65,7 @@ async def mid_round(folder, language, names):
     return view, table.clock()
 
 
-async def main():
+async def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         async with chromium() as browser, scripted_gateway(Path(folder)) as gateway:
             for name, (language, names) in PICTURES.items():

@@ -5,19 +5,23 @@ import os
 import tempfile
 from pathlib import Path
 
+from mensh_client.i18n.translator import Language
 from mensh_protocol.game import moves as mv
-from scripts.svg import moving_svg_of, svg_of
+from scripts.svg import Frame, moving_svg_of, svg_of
 from tests.client.fakes import FakeTable, dealt
 from tests.client.tui.player import COLOUR_TERMINAL, playing
 from tests.pictures import discard, draw, look, ready, replace, snap, stacked, swap
 
 DOCS = Path(__file__).parents[1] / "docs"
-NAMES = {"en": ("Olena", "Taras", "Iryna", "Max"), "uk": ("Олена", "Тарас", "Ірина", "Максим")}
+NAMES: dict[Language, tuple[str, ...]] = {
+    "en": ("Olena", "Taras", "Iryna", "Max"),
+    "uk": ("Олена", "Тарас", "Ірина", "Максим"),
+}
 REMARKS = {"en": "Who took my two?", "uk": "Хто забрав мою двійку?"}
 FRAME_SECONDS = 0.08
 
 
-async def table_picture(folder, language):
+async def table_picture(folder: Path, language: Language) -> str:
     """Returns a large table in mid-round."""
     hands = "3 9 ■ 1", "7 0 2 ●", "4 5 6 8", "1 4 ▲ 9"
     table = dealt(*hands, deck="3 ● 2 5 ▲", first=1, names=NAMES[language], pace=1)
@@ -33,21 +37,21 @@ async def table_picture(folder, language):
         return svg_of(me.strips())
 
 
-async def recording(folder, language):
+async def recording(folder: Path, language: Language) -> str:
     """Returns a short match, from the deal to the podium."""
     hands = "4 9 1 0", "4 7 ■ 6", "2 8 5 3", "6 3 ▲ 9"
     table = FakeTable(NAMES[language], shuffler=stacked(*hands, deck="2 1 5 3 5 4 3 2"), pace=1)
-    frames = []
+    frames: list[Frame] = []
     async with playing(table, folder, (88, 27), language, still=False) as me:
 
-        async def film(seconds, *keys):
+        async def film(seconds: float, *keys: str) -> None:
             await me.press(*keys, gap=0)
             for _ in range(round(seconds / FRAME_SECONDS)):
                 await me.wait(FRAME_SECONDS)
                 me.app.redraw_all()
                 frames.append((FRAME_SECONDS, me.strips()))
 
-        async def turn(seat, move, seconds):
+        async def turn(seat: int, move: mv.Move, seconds: float) -> None:
             table.move(seat, draw)
             await film(seconds / 2)
             table.move(seat, move)
@@ -83,7 +87,7 @@ async def recording(folder, language):
 PICTURES = {"table": table_picture, "round": recording}
 
 
-def main():
+def main() -> None:
     os.environ.update(COLOUR_TERMINAL)
     os.environ.pop("NO_COLOR", None)
     for name, make in PICTURES.items():

@@ -2,11 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
+from typing import TypeAlias
 
 from rich.cells import cell_len
+from rich.color import Color
 from rich.style import Style
+from textual.strip import Strip
+
+Frame: TypeAlias = tuple[float, Sequence[Strip]]
+_PlacedStrip: TypeAlias = tuple[int, int, Strip]
 
 WIDE, HIGH, MARGIN = 10, 20, 12
 _BLOCKS = {"▀": (0, 4), **{block: (7 - n, 8) for n, block in enumerate("▁▂▃▄▅▆▇█")}}
@@ -27,17 +34,17 @@ _LETTER = "[^ {}]".format("".join([*_BLOCKS, *_LINES]))
 _WORDS = re.compile(f"{_LETTER}+( {_LETTER}+)*")
 
 
-def svg_of(strips):
+def svg_of(strips: Sequence[Strip]) -> str:
     """Returns a picture of the screen's lines."""
     return _document(strips, _shapes((0, y, strip) for y, strip in enumerate(strips)))
 
 
-def moving_svg_of(frames):
+def moving_svg_of(frames: Sequence[Frame]) -> str:
     """Returns a looping recording of `(seconds, strips)` frames, which plays with no script.
 
     Each frame is a layer that holds only what changed, and appears at its moment.
     """
-    first, total, elapsed = frames[0][1], sum(seconds for seconds, _ in frames), 0
+    first, total, elapsed = frames[0][1], sum(seconds for seconds, _ in frames), 0.0
     rules, layers = [], _shapes((0, y, strip) for y, strip in enumerate(first))
     for number, ((seconds, before), (_, after)) in enumerate(pairwise(frames)):
         elapsed += seconds
@@ -49,7 +56,7 @@ def moving_svg_of(frames):
     return _document(first, [f"<style>{''.join(rules)}</style>", *layers])
 
 
-def _changes(before, after):
+def _changes(before: Sequence[Strip], after: Sequence[Strip]) -> Iterator[_PlacedStrip]:
     """Yields the column, the row and the content of each stretch of a line that differs."""
     for y, (old, new) in enumerate(zip(before, after, strict=True)):
         pairs = zip(_cells(old), _cells(new), strict=True)
@@ -58,11 +65,15 @@ def _changes(before, after):
             yield run.start(), y, new.crop(run.start(), run.end())
 
 
-def _cells(strip):
-    return [(glyph, _colours(style), style.bold) for text, style, _ in strip for glyph in text]
+def _cells(strip: Strip) -> list[tuple[str, tuple[str, str], bool | None]]:
+    return [
+        (glyph, _colours(style), style.bold if style else None)
+        for text, style, _ in strip
+        for glyph in text
+    ]
 
 
-def _document(strips, content):
+def _document(strips: Sequence[Strip], content: Iterable[str]) -> str:
     width, height = strips[0].cell_length * WIDE + 2 * MARGIN, len(strips) * HIGH + 2 * MARGIN
     paper = _colours(next(iter(strips[0])).style)[1]
     return "\n".join(
@@ -79,9 +90,12 @@ def _document(strips, content):
     )
 
 
-def _shapes(placed_strips):
+def _shapes(placed_strips: Iterable[_PlacedStrip]) -> list[str]:
     """Returns the SVG elements for strips, each given with its column and row."""
-    papers, blocks, lines, texts = defaultdict(str), defaultdict(str), defaultdict(str), []
+    papers: defaultdict[str, str] = defaultdict(str)
+    blocks: defaultdict[str, str] = defaultdict(str)
+    lines: defaultdict[tuple[str, str], str] = defaultdict(str)
+    texts: list[str] = []
     for column, row, strip in placed_strips:
         x, y = column * WIDE, row * HIGH
         for text, style, _control in strip.simplify():
@@ -103,7 +117,7 @@ def _shapes(placed_strips):
     ]
 
 
-def _texts(text, x, y, ink, is_bold):
+def _texts(text: str, x: int, y: int, ink: str, is_bold: bool) -> Iterator[str]:
     for words in _WORDS.finditer(text):
         left, length = x + cell_len(text[: words.start()]) * WIDE, cell_len(words[0]) * WIDE
         looks = f'fill="{ink}"' + ' font-weight="bold"' * is_bold
@@ -111,8 +125,8 @@ def _texts(text, x, y, ink, is_bold):
         yield f"<text {place} {looks}>{escape(words[0])}</text>"
 
 
-def _colours(style):
-    def hex_of(colour, default):
+def _colours(style: Style | None) -> tuple[str, str]:
+    def hex_of(colour: Color | None, default: str) -> str:
         return default if colour is None or colour.is_default else colour.get_truecolor().hex
 
     style = style or Style()
@@ -120,10 +134,10 @@ def _colours(style):
     return pair[::-1] if style.reverse else pair
 
 
-def _stroke(glyph):
+def _stroke(glyph: str) -> str:
     width = 3 if glyph in "━┃┏┓┗┛═║╔╗╚╝" else 1.2
     return f'stroke-width="{width}"' + ' stroke-dasharray="3 2"' * (glyph in "╌╎")
 
 
-def _box(x, y, width, height):
+def _box(x: int, y: float, width: int, height: float) -> str:
     return f"M{x} {y:g}h{width}v{height:g}h-{width}z"

@@ -1,0 +1,1 @@
+"""Scripts that remake the generated files: catalogues, page types and pictures."""
