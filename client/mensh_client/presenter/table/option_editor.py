@@ -96,14 +96,16 @@ class OptionEditor:
             submit = partial(self._set_number, name)
             return Question("option", title, blocks, field=field, submit=submit)
         values, present = CHOICES[name], getattr(options, name)
-        following = values[(values.index(present) + 1) % len(values)]
+        # Enter takes the primary entry, so it is the next value. A finger would read it as chosen.
+        step = 0 if self._ctx.front_end.input == "touch" else 1
+        primary = values[(values.index(present) + step) % len(values)]
         entries = [
             entry(
                 f"value:{str(value).lower()}",
                 option_value(tr, name, replace(options, **{name: value})),
                 partial(self._set, name, value),
                 value=tr("now") if value == present else "",
-                primary=value == following,
+                primary=value == primary,
             )
             for value in values
         ]

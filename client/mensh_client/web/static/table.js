@@ -244,7 +244,7 @@ function chart({ step, steps, title, chances, remarks, summary }) {
   return h(
     "div.timeline",
     {},
-    h("p", {}, h("span", { "data-tone": "faint" }, title), h("b", {}, summary)),
+    h("p", {}, h("b", {}, summary || title)),
     h(
       "div.chart",
       slider,
