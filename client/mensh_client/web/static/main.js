@@ -65,7 +65,8 @@ function draw() {
   patch(root, drawn, shapes);
   drawn = shapes;
   if (!view) return;
-  page.lang = view.language;
+  // Setting the language restyles the whole page, even if it is the same one.
+  if (page.lang !== view.language) page.lang = view.language;
   document.title = view.title.join(" · ");
   fitCards();
   animator.animate(view, updatedAt);
