@@ -60,6 +60,7 @@ class Session:
         self._is_joined = self._is_suspended = False
         self._table_name = request.table
         self._table_key: bytes | None = None
+        self._last_private: msg.Batch | None = None
         self._salt_sent: Salt | None = None
         self._latest_at = self._key_at = self._echoes = 0
         self._echo_at = now
@@ -163,7 +164,9 @@ class Session:
             if topic == self._private:
                 self._handle_private(codec.open_server_message(self._writer.channel, payload), now)
             elif topic == self._shared and self._is_joined:
-                batch = codec.open_batch(self._server.key, topic, payload, self._table_key)
+                batch = codec.open_batch(
+                    self._server.key, topic, payload, self._table_key, self._last_private
+                )
                 self._handle_shared(batch, now)
         except InvalidMessage:
             return
@@ -289,6 +292,8 @@ class Session:
 
     def _handle_update(self, update: msg.Update, now: float) -> None:
         batch = update.batch
+        if self.player in batch.told_privately:
+            self._last_private = batch
         if batch.at > self._key_at:
             self._table_key, self._key_at = update.key, batch.at
         # Asking twice can bring two fresh starts, and the second must not undo the first.

@@ -141,14 +141,24 @@ def sign_batch(server: Identity, topic: str, batch: Batch, table_key: bytes | No
     return _sign(server, topic, body, locked=bool(table_key))
 
 
-def open_batch(server_key: bytes, topic: str, payload: bytes, table_key: bytes | None) -> Batch:
+def open_batch(
+    server_key: bytes,
+    topic: str,
+    payload: bytes,
+    table_key: bytes | None,
+    known: Batch | None = None,
+) -> Batch:
+    """Return the batch, if the server signed it. A copy of `known` is spared that slow check."""
     envelope, body = _open_envelope(payload)
-    verify(server_key, _signed_bytes(topic, body), envelope.signature)
     if not envelope.locked:
-        return _as_batch(envelope.body)
-    if table_key is None:
+        batch = _as_batch(envelope.body)
+    elif table_key is None:
         raise InvalidMessage("the table is locked")
-    return _as_batch(unpack(unseal(table_key, _as_bytes(envelope.body))))
+    else:
+        batch = _as_batch(unpack(unseal(table_key, _as_bytes(envelope.body))))
+    if batch != known:
+        verify(server_key, _signed_bytes(topic, body), envelope.signature)
+    return batch
 
 
 def sign_advert(server: Identity, advert: Advert) -> bytes:

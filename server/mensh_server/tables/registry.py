@@ -166,8 +166,11 @@ class TableRegistry:
     def _dispatch(self, player: str, payload: bytes, now: float) -> None:
         session = self._session_of.get(player)
         member = session.members[player] if session else None
-        key = codec.sender_key(player, payload)
-        channel = member.channel if member else self._channel_to(key)
+        if member and payload.startswith(member.key):
+            key, channel = member.key, member.channel
+        else:
+            key = codec.sender_key(player, payload)
+            channel = self._channel_to(key)
         message = codec.open_client_message(channel, payload)
         if isinstance(message, msg.Hello):
             self._offer(player, channel, message, now)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.msgpack import decode, encode
+from msgspec.structs import replace
 
 from mensh_protocol.game import events as ev
 from mensh_protocol.game import moves as mv
@@ -134,6 +135,13 @@ def test_a_signature_is_checked_over_the_bytes_as_they_were_received():
         codec.open_batch(
             SERVER.key, TOPIC, signed(encode(BATCH)).replace(encode(BATCH), roomy), None
         )
+
+
+def test_only_an_exact_copy_of_a_known_batch_needs_no_signature():
+    forged = codec.sign_batch(PLAYER, TOPIC, BATCH, None)
+    assert codec.open_batch(SERVER.key, TOPIC, forged, None, known=BATCH) == BATCH
+    with pytest.raises(InvalidMessage):
+        codec.open_batch(SERVER.key, TOPIC, forged, None, known=replace(BATCH, at=BATCH.at + 1))
 
 
 @pytest.mark.parametrize("reaction", [float("nan"), float("inf"), -1.0])
