@@ -9,7 +9,7 @@ from benchmarks.figures import Row, builds, fresh_lab, ratio, spread
 from tests.processes import Lab
 
 SAMPLES = 200
-TURNS = 3
+TURNS = 5
 """The builds take turns, so that a change in the machine's speed touches both."""
 
 

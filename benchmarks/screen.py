@@ -9,7 +9,7 @@ from benchmarks.figures import Row, builds, cpu_seconds, median, ms, ratio
 from tests.client.tui.pseudo_terminal import PseudoTerminal
 from tests.processes import TODAY, Build, Lab
 
-LAUNCHES = 11
+LAUNCHES = 21
 IDLE_SECONDS = 30
 FIRST_SCREEN = "Get down to five"
 CARDS_ARE_DEALT = "Remember your two"

@@ -8,7 +8,6 @@ import os
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from mensh_client.connect.addresses import BrokerAddresses
@@ -285,6 +284,8 @@ class Connector:
         was_mine = last and last.server == server.id and not Broker.parse(last.broker).is_loopback
         if server.id != self._hosted_elsewhere and not was_mine:
             return ""
+        from hashlib import sha256
+
         # From the player's key, so that it is the same when a restarted server resumes the table.
         me = self._keys.identity(self._seat_name)
         return sha256(me.sign(b"mensh table password " + server.key)).hexdigest()[:12]

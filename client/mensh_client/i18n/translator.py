@@ -1,7 +1,8 @@
 """One player's language, as a value. Does no I/O: `locales.py` loads the catalogues."""
 
-from dataclasses import dataclass
 from typing import Literal, Protocol, TypeAlias, get_args
+
+from msgspec import Struct
 
 from mensh_protocol.support.errors import Problem
 
@@ -19,8 +20,7 @@ class Catalogue(Protocol):
     def ngettext(self, singular: str, plural: str, count: int, /) -> str: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Translator:
+class Translator(Struct, frozen=True):
     """Translates messages and fills in their `{placeholders}`.
 
     Always call the variable `tr`: messages are extracted from calls of `tr` and `tr.plural`.

@@ -1,9 +1,10 @@
 """What all of one player's screens share: the language, navigation and the outside world."""
 
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from msgspec import Struct
 
 from mensh_client.i18n.translator import Language, Translator
 from mensh_client.presenter.actions import BoundAction, bind
@@ -64,8 +65,7 @@ class Services(Protocol):
         """Returns the address of a page that seats a guest at this table."""
 
 
-@dataclass(slots=True)
-class OpenDialog:
+class OpenDialog(Struct):
     build: Callable[[], Question]
     serial: int
     error: Problem | None = None

@@ -1,11 +1,11 @@
 """What the presenter must know about whoever draws its view."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class FrontEnd:
+
+class FrontEnd(Struct, frozen=True):
     input: Literal["keys", "touch", "typed"]
     """It decides the wording, and which settings are offered. Typed input has no animation."""
     is_guest: bool = False

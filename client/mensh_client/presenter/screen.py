@@ -1,8 +1,9 @@
 """What every screen and every question gives the presenter to build a view from."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from mensh_client.i18n.translator import Translator
 from mensh_client.presenter.actions import BoundAction
@@ -17,17 +18,16 @@ def no_message(tr: Translator) -> str:
     return ""
 
 
-@dataclass(slots=True)
-class ScreenContent:
+class ScreenContent(Struct):
     """A screen as it is now. The fields become those of `View` with the same names."""
 
     body: Body
     title: Sequence[str] = ()
-    prompt: Line = field(default_factory=lambda: Line(""))
-    actions: list[BoundAction] = field(default_factory=list)
-    toolbar: list[BoundAction] = field(default_factory=list)
-    more: list[BoundAction] = field(default_factory=list)
-    inline: list[BoundAction] = field(default_factory=list)
+    prompt: Line = Line("")
+    actions: list[BoundAction] = []
+    toolbar: list[BoundAction] = []
+    more: list[BoundAction] = []
+    inline: list[BoundAction] = []
     """The actions that the body itself shows."""
     log: tuple[LogEntry, ...] = ()
 
@@ -70,8 +70,7 @@ class Screen:
         """Stops whatever the screen has started."""
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Struct, frozen=True):
     """A dialog as it is now. It closes once it is answered, unless the answer raises Problem."""
 
     name: str
