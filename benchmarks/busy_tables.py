@@ -97,10 +97,14 @@ class BusyTable:
 
     def _receive(self, group: Sequence[Session], topic: str, payload: bytes) -> None:
         self._count("to", topic, payload)
-        for session in group:
-            if topic in session.subscriptions:
-                session.receive(topic, payload, time.monotonic())
-                self._flush(session)
+        try:
+            for session in group:
+                if topic in session.subscriptions:
+                    session.receive(topic, payload, time.monotonic())
+                    self._flush(session)
+        except Exception as error:
+            # The event loop would only log it, and the run would go on to give wrong figures.
+            raise SystemExit(f"The load generator failed: {error!r}") from error
 
     def _count(self, way: str, topic: str, payload: bytes) -> None:
         self.traffic[way] += 1
@@ -141,8 +145,9 @@ async def playing(
     nodes = [Broker.parse(node) for node in address.split(",")]
     tables = [BusyTable(number, server, nodes, share_connection) for number in range(count)]
     games: dict[BusyTable, asyncio.Task[None]] = {}
+    open_once = functools.lru_cache(8)(codec.open_batch)
     with (
-        patch.object(codec, "open_batch", functools.lru_cache(8)(codec.open_batch)),
+        patch.object(codec, "open_batch", lambda *given, known: open_once(*given)),
         patch.object(codec, "read_events", _remembering_last(codec.read_events)),
         patch.object(codec, "verify", lambda *_: None),
         patch.object(verifier, "require_valid", lambda *_: None),

@@ -1,6 +1,6 @@
 """Runs a build's own clients in a process of their own, and returns what they measured.
 
-Each build is measured with its own client code, which for the release is in its `tests/bench`.
+A move is timed with each build's own client code, which for the release is in its `tests/bench`.
 This file runs inside both builds, so it imports nothing of the project at the top.
 """
 
@@ -45,7 +45,7 @@ def drive(
     timeout: float = 240,
     **arguments: object,
 ) -> Result | None:
-    """Runs `job`, one of the coroutines below, against a server of the same build.
+    """Runs `job`, one of the coroutines below, with the client code of `build`.
 
     Returns its result, or None if it has not finished within `timeout` seconds.
     """
@@ -53,7 +53,8 @@ def drive(
     environment = dict(build.environment)
     paths = [str(root), environment.get("PYTHONPATH")]
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    arguments["is_release"] = build.source is not None
+    if build.source:
+        arguments["is_release"] = True
     call = [sys.executable, "-P", __file__, job.__name__, json.dumps(arguments)]
     try:
         result: Result = json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
@@ -62,7 +63,7 @@ def drive(
     return result
 
 
-async def time_moves(is_release: bool, port: int, samples: int) -> Timings:
+async def time_moves(port: int, samples: int, is_release: bool = False) -> Timings:
     """Returns the seconds that moves, bare echoes and snaps took, as three lists."""
     module = importlib.import_module(
         "tests.bench.latency" if is_release else "benchmarks.timed_moves"
@@ -74,7 +75,6 @@ async def time_moves(is_release: bool, port: int, samples: int) -> Timings:
 
 
 async def play_tables(
-    is_release: bool,
     address: str,
     tables: int,
     pids: dict[str, int],
@@ -87,7 +87,8 @@ async def play_tables(
     A record has the tables seated, the moves' latencies, the players' traffic, and the CPU seconds
     and resident bytes of the generator and of each process in `pids`.
     """
-    module = importlib.import_module("tests.bench.load" if is_release else "benchmarks.busy_tables")
+    from benchmarks.busy_tables import playing
+
     processes = {name: psutil.Process(pid) for name, pid in pids.items()}
     processes["generator"] = psutil.Process()
 
@@ -95,11 +96,12 @@ async def play_tables(
         return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
 
     records: list[Window] = []
-    async with module.playing(address, tables, 1.0, share_connection) as seated:
+    async with playing(address, tables, 1.0, share_connection) as seated:
         await asyncio.sleep(WARM_UP)
         for _ in range(windows):
             for table in seated:
-                table.latencies.clear(), table.traffic.clear()
+                table.latencies.clear()
+                table.traffic.clear()
             before, began = cpu(), time.monotonic()
             await asyncio.sleep(seconds)
             records.append(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from benchmarks.driver import Window, drive, play_tables
 from benchmarks.figures import Row, builds, fresh_lab, ms, percentile, spread
-from tests.processes import Build, Lab, tool
+from tests.processes import TODAY, Build, Lab, tool
 
 SECONDS = 10
 CHECKPOINT_SECONDS = 12
@@ -92,12 +92,12 @@ def overload(lab: Lab) -> Iterator[Row]:
 def _play(
     parent: Lab, build: Build, tables: int, mosquitto: bool = True, **arguments: float
 ) -> list[Window]:
-    """Returns no windows if the players timed out."""
+    """Today's generator drives either build's server. Returns no windows if it timed out."""
     with fresh_lab(parent) as lab:
         pids = {"broker": lab.mosquitto().popen.pid} if mosquitto else {}
         pids["server"] = lab.server(build=build).popen.pid
         windows = drive(
-            build, play_tables, address=lab.address, tables=tables, pids=pids, **arguments
+            TODAY, play_tables, address=lab.address, tables=tables, pids=pids, **arguments
         )
     return windows or []
 

@@ -165,7 +165,7 @@ class Session:
                 self._handle_private(codec.open_server_message(self._writer.channel, payload), now)
             elif topic == self._shared and self._is_joined:
                 batch = codec.open_batch(
-                    self._server.key, topic, payload, self._table_key, self._last_private
+                    self._server.key, topic, payload, self._table_key, known=self._last_private
                 )
                 self._handle_shared(batch, now)
         except InvalidMessage:
