@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
 
 from mensh_client.i18n.translator import Language, Translator
 from mensh_client.presenter.screen import Message, no_message
@@ -14,20 +15,22 @@ from mensh_protocol.game.table import PublicTable
 KEPT_LINES = 200
 
 
-@dataclass(slots=True)
-class _StoredLine:
+class _StoredLine(NamedTuple):
     id: int
     message: Message
     tone: Tone
     is_minor: bool
     is_past: bool
-    translated: tuple[Language, LogEntry] | None = None
 
 
 class GameLog:
     def __init__(self, ids: Iterator[int]) -> None:
         self._ids = ids
         self._lines: deque[_StoredLine] = deque(maxlen=KEPT_LINES)
+        self._entries: deque[LogEntry] = deque(maxlen=KEPT_LINES)
+        """The lines up to the id `_translated_to`, in `_language`."""
+        self._language: Language | None = None
+        self._translated_to = -1
         self._result_id = 0
         self._last_snapshot: PublicTable | None = None
 
@@ -55,19 +58,19 @@ class GameLog:
 
     def entries(self, tr: Translator, before_result: bool = False) -> tuple[LogEntry, ...]:
         """Returns the lines, oldest first. `before_result` stops short of the round's result."""
-        entries = []
-        for line in self._lines:
-            if before_result and line.id == self._result_id:
-                break
-            if line.translated is None or line.translated[0] != tr.language:
-                text = line.message(tr)
-                line.translated = (
-                    tr.language,
-                    LogEntry(line.id, text, line.tone, line.is_minor, line.is_past),
+        if tr.language != self._language:
+            self._language, self._translated_to = tr.language, -1
+            self._entries.clear()
+        new = list(takewhile(lambda line: line.id > self._translated_to, reversed(self._lines)))
+        for line in reversed(new):
+            self._translated_to = line.id
+            if text := line.message(tr):
+                self._entries.append(
+                    LogEntry(line.id, text, line.tone, line.is_minor, line.is_past)
                 )
-            if line.translated[1].text:
-                entries.append(line.translated[1])
-        return tuple(entries)
+        if before_result:
+            return tuple(takewhile(lambda entry: entry.id != self._result_id, self._entries))
+        return tuple(self._entries)
 
 
 def tone_of(event: ev.PublicEvent) -> Tone:
