@@ -7,6 +7,7 @@ import tempfile
 import time
 import traceback
 
+import psutil
 import pytest
 
 from benchmarks.figures import Row
@@ -49,6 +50,7 @@ def _run(name: str) -> bool:
     """Prints a measure's rows, and returns whether it finished. A failure stops no other."""
     module, function = name.split(".")
     began = time.monotonic()
+    psutil.cpu_times_percent()
     try:
         measure = getattr(importlib.import_module(f"benchmarks.{module}"), function)
         with tempfile.TemporaryDirectory() as folder, Lab(folder) as lab:
@@ -57,7 +59,9 @@ def _run(name: str) -> bool:
     except (Exception, pytest.skip.Exception):
         traceback.print_exc()
         return False
-    print(f"({name} took {time.monotonic() - began:.0f} s)", file=sys.stderr)
+    # A virtual machine waits while its host serves others, and that lengthens every tail.
+    seconds, steal = time.monotonic() - began, getattr(psutil.cpu_times_percent(), "steal", 0)
+    print(f"({name} took {seconds:.0f} s, with {steal:.0f}% steal time)", file=sys.stderr)
     return True
 
 

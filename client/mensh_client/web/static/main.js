@@ -43,20 +43,37 @@ const animator = new Animator();
 
 /** @type {Shape[]} */
 let drawn = [];
-let isDrawPending = false;
+let isStale = false;
+let isFrameRequested = false;
 let updatedAt = 0;
 let toastTimer = 0;
 
-/** @param {Partial<PageState>} changes */
+/**
+ * A frame's first change is drawn while the browser waits for that frame. The rest are drawn in it.
+ * @param {Partial<PageState>} changes
+ */
 function change(changes = {}) {
   Object.assign(state, changes);
-  if (!isDrawPending) requestAnimationFrame(draw);
-  isDrawPending = true;
+  isStale = true;
+  if (isFrameRequested) return;
+  isFrameRequested = true;
+  requestAnimationFrame(finishFrame);
+  queueMicrotask(draw);
+}
+
+function finishFrame() {
+  isFrameRequested = false;
+  draw();
+  const { view, isOnline, isChatOpen } = state;
+  // A timer that is set while a frame is drawn fires just after that frame is painted.
+  if (view && isOnline)
+    setTimeout(() => document.hidden || paints.notePaint(view, view === state.view, isChatOpen));
 }
 
 function draw() {
-  isDrawPending = false;
-  const { view, layout, isOnline, isChatOpen } = state;
+  if (!isStale) return;
+  isStale = false;
+  const { view, layout } = state;
   const page = document.documentElement;
   Object.assign(page.dataset, { arrangement: layout.arrangement, sidebar: layout.hasSidebar });
   page.toggleAttribute("data-tv", state.isTelevision);
@@ -71,9 +88,6 @@ function draw() {
   fitCards();
   animator.animate(view, updatedAt);
   if (topmost() !== topBefore) moveFocus();
-  // A timer that is set while a frame is drawn fires just after that frame is painted.
-  if (isOnline)
-    setTimeout(() => document.hidden || paints.notePaint(view, view === state.view, isChatOpen));
 }
 
 function topmost() {
