@@ -1,5 +1,7 @@
 """The lobby, a match to its finale, and what is kept of it."""
 
+import re
+
 import pytest
 
 from mensh_client.presenter.front_end import FrontEnd
@@ -16,7 +18,7 @@ from mensh_protocol.game.options import Options
 from mensh_protocol.support.errors import Problem
 from mensh_protocol.wire.standings import LinkCode, Linked, RatingChange, Standings, StandingsRow
 from tests.client.fakes import FakeTable, dealt
-from tests.pictures import NAMES, discard, draw, finished_round, knock, ready
+from tests.pictures import NAMES, add_to, discard, draw, finished_round, knock, ready
 
 HANDS = ("1 1 1 0", "2 2 2 2")
 
@@ -181,6 +183,15 @@ async def test_a_match_shows_its_sheet_between_rounds_and_ends_in_a_finale(start
     assert "round 1 of 2" in (await me.send("deal")).view.title
 
 
+async def test_leaving_after_the_match_puts_no_note_on_a_real_score(start):
+    me = await start(table := dealt(*HANDS, match=1))
+    finish(table).move(1, mv.Leave())
+    await me.wait(RESULT_SECONDS)
+    await me.wait(RESULT_SECONDS)
+    await me.send("sheet")
+    assert cells(me)[0] == ("1", "3", "8") and "worst" not in me.text
+
+
 async def test_a_latecomer_is_told_their_starting_total_and_why(start):
     table = finish(dealt(*HANDS, me=2, match=3))
     me = await start(table)
@@ -230,6 +241,15 @@ async def test_the_review_plays_by_itself_and_jumps(start, tmp_path, seed, langu
     assert (await me.wait(30)).view.body.timeline.step == at
     await me.send("cancel")
     assert await me.running is None
+
+
+async def test_the_verdict_names_the_step_at_which_its_advice_stands(start):
+    table = dealt("■ 1 1 1", "2 2 2 2", deck="0 4 4 4").move(0, draw, discard, add_to(0))
+    me = await (await start(finish(table))).send("review")
+    found = re.fullmatch(r".* step (\d+).*?\. (.+)", me.view.body.lesson[-1].text)
+    await me.send(Seek(int(found[1]) - 1))
+    assert found[2] in [line.text for line in me.view.body.lesson]
+    assert f"step {found[1]} of" in me.view.title[-1]
 
 
 async def test_standings_mark_me_and_link_a_device(start):

@@ -124,6 +124,13 @@ async def test_a_choice_that_cannot_be_made_never_replaces_my_card(start, words)
     assert sent(me) == [] and me.view.body.remarks[0].tone == "bad"
 
 
+async def test_a_refusal_goes_when_a_move_is_made(start):
+    me = await (await start(dealt(*HANDS).move(0, draw))).send(*intents("b 1"))
+    assert me.view.body.remarks
+    await me.send("cancel", ChooseSlot(0))
+    assert sent(me) == [replace(0)] and not me.view.body.remarks
+
+
 async def test_a_second_choice_before_the_answer_sends_nothing(start):
     me = await start(dealt(*HANDS).move(0, draw))
     me.runtime.send(ChooseSlot(0))

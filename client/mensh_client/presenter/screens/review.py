@@ -108,7 +108,7 @@ class ReviewScreen(Screen):
         remarks: dict[int, list[Line]] = defaultdict(list)
         if me is not None and report.verdict:
             wording = CoachWording(tr, self._steps[0].table.room.names, me)
-            self._verdict = [Line(wording.verdict(report), "strong")]
+            self._verdict = [Line(wording.verdict(report, partial(bisect_right, seqs)), "strong")]
             if point := report.turning_point:
                 line = Line(wording.turning_point(point), "strong")
                 remarks[bisect_right(seqs, point.seq) - 1].append(line)

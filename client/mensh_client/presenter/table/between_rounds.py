@@ -41,6 +41,8 @@ class BetweenRounds:
             return Line(tr("Wait for a friend to sit down, or add a bot."), "strong")
         is_ready = model.seat is not None and room.seats[model.seat].ready
         line = tr("{name} is the host and will deal.", name=room.names[room.host])
+        if room.match_is_over:
+            line = tr("{name} can start a rematch.", name=room.names[room.host])
         return Line(tr("You are ready.") + " " + line if is_ready else line)
 
     def actions(self) -> list[BoundAction]:

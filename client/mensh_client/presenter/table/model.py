@@ -170,6 +170,11 @@ class TableModel:
         if not is_logged:
             self.log.add(message, tone, is_minor=True)
 
+    def drop_warning(self) -> None:
+        """Removes a refusal from beside the piles. A notice of another's move stays."""
+        if self._notice and self._notice.tone == "bad":
+            self._notice = None
+
     def notice(self, tr: Translator) -> Line | None:
         notice = self._notice
         is_shown = notice is not None and self._ctx.now() < notice.until

@@ -70,6 +70,7 @@ class RoundPrompts:
         if isinstance(result, str):
             self._model.notify(lambda tr: tr(_OBJECTIONS[result]))
         elif result is not None:
+            self._model.drop_warning()
             self._model.play(result, reaction if isinstance(result, mv.Snap) else None)
 
     def line(self, round: Round) -> Line:

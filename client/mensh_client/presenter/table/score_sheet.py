@@ -44,8 +44,9 @@ def sheet_blocks(tr: Translator, sheet: ScoreSheet) -> list[Block]:
     if late := ", ".join(player.name for player in sheet.players if player.came_late):
         note = tr("Came late, and so started level with the last player: {names}.", names=late)
         blocks.append(Paragraph(note, "faint"))
-    if absent := ", ".join(player.name for player in sheet.players if player.has_gone):
-        note = tr("Not at the table, and so given each round's worst score: {names}.", names=absent)
+    absent = ", ".join(player.name for player in sheet.players if player.has_gone)
+    if absent and not sheet.winners:
+        note = tr("Not at the table: {names}. A missed round costs its worst score.", names=absent)
         blocks.append(Paragraph(note, "faint"))
     return blocks
 
@@ -101,6 +102,8 @@ def _award_tile(tr: Translator, award: Award) -> Tile:
         detail = points(tr, award.value)
     elif award.kind == "most_misses":
         detail = tr.plural("{count} miss", "{count} misses", award.value)
+    elif award.kind == "most_steals":
+        detail = tr("Rivals' cards snapped: {count}", count=award.value)
     else:
         detail = tr.plural("{count} snap", "{count} snaps", award.value)
     return Tile(tr(_AWARD_NAMES[award.kind]), ", ".join(award.names), detail)

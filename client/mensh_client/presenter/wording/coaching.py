@@ -1,5 +1,7 @@
 """The coach's findings as sentences."""
 
+from collections.abc import Callable
+
 from mensh_client.coach.models import Remark, RoundReview, TurningPoint
 from mensh_client.i18n.translator import Translator
 from mensh_client.presenter.wording.terms import a_face, card_name, percent, points
@@ -31,19 +33,19 @@ class CoachWording:
             return tr("The turning point.")
         return tr("The turning point: from {before} to {after}.", before=before, after=after)
 
-    def verdict(self, review: RoundReview) -> str:
-        """Returns what decided the round: good play, a decision or luck."""
+    def verdict(self, review: RoundReview, step_of: Callable[[int], int]) -> str:
+        """Returns what decided the round: good play, a decision or luck.
+
+        `step_of` gives the number under which the review shows the event with a `seq`.
+        """
         tr, slip = self._tr, review.costliest_slip
         if review.verdict == "won":
             return tr("You won, with room to improve.") if slip else tr("A clean win.")
         if review.verdict == "decision" and slip:
+            line = tr("Several decisions lost this round. The main one was at step {step}.")
             if review.lost_to_slips < 1.5 * slip.worth:
-                return tr("A decision lost this round.") + " " + self.remark(slip)
-            return (
-                tr("Several decisions lost this round. Here is the main tip.")
-                + " "
-                + self.remark(slip)
-            )
+                line = tr("A decision at step {step} lost this round.")
+            return f"{line.format(step=step_of(slip.seq))} {self.remark(slip)}"
         if review.verdict == "bad_deal":
             return tr("Luck lost this round: you were dealt poor cards.")
         return tr("Luck lost this round: the cards fell better for the others.")
@@ -72,7 +74,8 @@ class CoachWording:
                 )
             case "early_knock", _, _:
                 likely = points(tr, remark.hand_points)
-                return tr("An early knock, with about {points}. Better to draw.", points=likely)
+                line = tr("An early knock: what you had seen suggested {points}. Better to draw.")
+                return line.format(points=likely)
             case "missed_knock", _, _:
                 likely = points(tr, remark.hand_points)
                 return tr("Better to knock here: {points} or so was likely enough.", points=likely)
