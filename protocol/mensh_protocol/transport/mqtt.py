@@ -14,7 +14,6 @@ import asyncio
 import contextlib
 import functools
 import logging
-import os
 import secrets
 import socket
 import ssl
@@ -27,8 +26,7 @@ from paho.mqtt.client import WebsocketConnectionError
 
 from mensh_protocol.support.errors import N_, Problem
 from mensh_protocol.support.files import cause_of
-from mensh_protocol.transport import packets
-from mensh_protocol.transport.attempts import first_success
+from mensh_protocol.transport import packets, tcp
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.errors import BrokerUnreachable, LoginRefused, TopicsDenied
 
@@ -36,69 +34,9 @@ TIMEOUT = 3.0
 KEEPALIVE = 20
 MAX_UNSENT = 8_000_000
 """Bytes that may wait for a broker that has stopped reading. Later messages are dropped."""
-READ_SIZE = 32_768
-NEXT_ADDRESS_AFTER = 0.25
 
 _SILENT = logging.getLogger("mensh.mqtt")
 _SILENT.disabled = True
-
-
-class _SplittingSocket(socket.socket):
-    """Takes QoS 0 messages out of a plain TCP stream, and leaves the other packets to paho.
-
-    paho needs ten times as long for a message, most of it in reading the header byte by byte.
-    """
-
-    def __init__(self, connected: socket.socket, messages: list[tuple[str, bytes]]) -> None:
-        super().__init__(fileno=connected.detach())
-        self._messages = messages
-        self._splitter = packets.PacketSplitter()
-        self._for_paho = bytearray()
-
-    def recv(self, size: int, flags: int = 0, /) -> bytes:
-        if not self._for_paho:
-            if not (data := super().recv(READ_SIZE)):
-                return data
-            self._split(data)
-            if not self._for_paho:
-                raise BlockingIOError
-        taken = bytes(self._for_paho[:size])
-        del self._for_paho[:size]
-        return taken
-
-    def pending(self) -> int:
-        return len(self._for_paho)
-
-    def receive_messages(self) -> bool:
-        """Reads once. Returns whether that is all, or paho has a packet or an error to read."""
-        try:
-            data = super().recv(READ_SIZE)
-        except BlockingIOError:
-            return not self._for_paho
-        self._split(data)
-        return bool(data) and not self._for_paho
-
-    def send_some(self, data: bytes) -> bytes:
-        """Returns what could not be written. paho then queues that, or meets the same error."""
-        try:
-            return data[self.send(data) :]
-        except OSError:
-            return data
-
-    def _split(self, data: bytes) -> None:
-        try:
-            complete = self._splitter.feed(data)
-        except ValueError:
-            raise ConnectionResetError from None
-        for packet, body_at in complete:
-            if packet[0] & ~packets.RETAIN != packets.PUBLISH:
-                self._for_paho += packet
-                continue
-            try:
-                topic, payload_at = packets.read_string(packet, body_at, len(packet))
-            except ValueError:
-                continue
-            self._messages.append((topic, packet[payload_at:]))
 
 
 class MqttClient(aiomqtt.Client):
@@ -171,7 +109,7 @@ class MqttClient(aiomqtt.Client):
                 paho._packet_queue(0, data, 0, 0)
             return
         self._unsent = 0
-        if isinstance(sock, _SplittingSocket) and not (data := sock.send_some(data)):
+        if isinstance(sock, tcp.SplittingSocket) and not (data := sock.send_some(data)):
             return
         # With no such callback paho writes at once, and leaves only the remainder queued.
         paho.on_socket_register_write = None
@@ -190,7 +128,7 @@ class MqttClient(aiomqtt.Client):
         self._is_aborted = True
         if sock := self._client.socket():
             with contextlib.suppress(OSError):
-                _shut_down(sock.fileno())
+                tcp.shut_down(sock.fileno())
         for outcome in (self._connected, self._disconnected):
             if not outcome.cancel() and not outcome.cancelled():
                 outcome.exception()
@@ -198,12 +136,12 @@ class MqttClient(aiomqtt.Client):
     async def _connect(self) -> None:
         broker = self.broker
         try:
-            sock = await _connect_tcp(broker.host, broker.port)
+            sock = await tcp.connect(broker.host, broker.port, TIMEOUT)
             handle = sock.dup()
         except OSError as error:
-            raise BrokerUnreachable(broker, _connect_failure(error)) from None
+            raise BrokerUnreachable(broker, tcp.connect_failure(error)) from None
         if broker.scheme == "mqtt":
-            sock = _SplittingSocket(sock, self._received)
+            sock = tcp.SplittingSocket(sock, self._received)
         # The TLS and WebSocket handshakes run in a thread, which only a shutdown can interrupt.
         with handle:
             sock.settimeout(TIMEOUT)
@@ -250,7 +188,7 @@ class MqttClient(aiomqtt.Client):
         paho: Any = self._client
         try:
             sock = paho.socket()
-            if not (isinstance(sock, _SplittingSocket) and sock.receive_messages()):
+            if not (isinstance(sock, tcp.SplittingSocket) and sock.receive_messages()):
                 while not paho.loop_read() and (sock := paho.socket()) and sock.pending():
                     pass
         except Exception:
@@ -269,52 +207,11 @@ class MqttClient(aiomqtt.Client):
             self._received.append((message.topic, message.payload))
 
 
-async def _connect_tcp(host: str, port: int) -> socket.socket:
-    """Tries each of the host's addresses. Raises OSError."""
-    loop = asyncio.get_running_loop()
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_NUMERICHOST)
-    except socket.gaierror:
-        found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-
-    async def attempt(family: int, address: Any) -> socket.socket:
-        sock = socket.socket(family)
-        try:
-            sock.setblocking(False)
-            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            await asyncio.wait_for(loop.sock_connect(sock, address), TIMEOUT)
-        except BaseException:
-            sock.close()
-            raise
-        return sock
-
-    attempts = [functools.partial(attempt, family, address) for family, *_, address in found]
-    return await first_success(attempts, NEXT_ADDRESS_AFTER, socket.socket.close)
-
-
-def _connect_failure(error: OSError) -> str:
-    """asyncio words every failure as "Connect call failed"."""
-    if isinstance(error, ConnectionRefusedError):
-        return "Connection refused"
-    if isinstance(error, TimeoutError):
-        return "timed out"
-    return os.strerror(error.errno) if error.errno and error.errno > 0 else cause_of(error)
-
-
 def _send_frame(send: Callable[[bytes], int], data: bytes) -> int:
     """paho's WebSocket returns 0 for a frame that is partly sent, and paho then loses its place."""
     if sent := send(data):
         return sent
     raise BlockingIOError
-
-
-def _shut_down(descriptor: int) -> None:
-    """paho then reads the end of the stream, and closes the socket in its own way."""
-    borrowed = socket.socket(fileno=descriptor)
-    try:
-        borrowed.shutdown(socket.SHUT_RDWR)
-    finally:
-        borrowed.detach()
 
 
 @functools.cache

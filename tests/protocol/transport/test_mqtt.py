@@ -10,7 +10,7 @@ from importlib.metadata import version
 import pytest
 
 from mensh_protocol.support.errors import Problem
-from mensh_protocol.transport import mqtt
+from mensh_protocol.transport import mqtt, tcp
 from mensh_protocol.transport.broker import Broker
 from mensh_protocol.transport.connection import BrokerConnection, carries_dots, check_broker
 from mensh_protocol.transport.errors import BrokerUnreachable, TopicsDenied
@@ -88,7 +88,7 @@ async def test_a_batch_is_one_write_and_what_arrives_together_is_one_read(lab, m
     client = MqttClient(broker, lambda *m: received.append(m), lambda: reads.append(len(received)))
     await client.open(["t"])
     send = socket.socket.send
-    monkeypatch.setattr(mqtt._SplittingSocket, "send", lambda s, d: writes.append(d) or send(s, d))
+    monkeypatch.setattr(tcp.SplittingSocket, "send", lambda s, d: writes.append(d) or send(s, d))
     client.send_all([("t", b"x")] * 100)
     assert len(writes) == 1
     eventually(lambda: bytes_waiting(client._client.socket()) == len(writes[0]))
