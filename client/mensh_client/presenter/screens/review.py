@@ -101,20 +101,24 @@ class ReviewScreen(Screen):
         tr, report, me = self._ctx.tr, self._report or RoundReview(), self._replay.seat
         self._language, self._steps = tr.language, review_steps(tr, self._replay)
         seqs = [step.table.seq for step in self._steps]
+
+        def step_of(seq: int) -> int:
+            return bisect_right(seqs, seq) - 1
+
         chances = dict(report.chances)
         self._chances = tuple(round(chances.get(seq, 0), 3) for seq in seqs) if chances else ()
-        self._my_moves = [bisect_right(seqs, seq) - 1 for seq in report.my_moves]
+        self._my_moves = [step_of(seq) for seq in report.my_moves]
         self._verdict: list[Line] = []
         remarks: dict[int, list[Line]] = defaultdict(list)
         if me is not None and report.verdict:
             wording = CoachWording(tr, self._steps[0].table.room.names, me)
-            self._verdict = [Line(wording.verdict(report, partial(bisect_right, seqs)), "strong")]
+            self._verdict = [Line(wording.verdict(report, step_of), "strong")]
             if point := report.turning_point:
                 line = Line(wording.turning_point(point), "strong")
-                remarks[bisect_right(seqs, point.seq) - 1].append(line)
+                remarks[step_of(point.seq)].append(line)
             for remark in report.remarks:
                 line = Line(wording.remark(remark), "good" if remark.is_praise else "bad")
-                remarks[bisect_right(seqs, remark.seq) - 1].append(line)
+                remarks[step_of(remark.seq)].append(line)
         self._remarks = dict(remarks)
 
     def _go_to(self, step: int) -> None:

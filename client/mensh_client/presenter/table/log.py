@@ -28,9 +28,8 @@ class GameLog:
         self._ids = ids
         self._lines: deque[_StoredLine] = deque(maxlen=KEPT_LINES)
         self._entries: deque[LogEntry] = deque(maxlen=KEPT_LINES)
-        """The lines up to the id `_translated_to`, in `_language`."""
+        """The lines that have been translated so far, into `_language`."""
         self._language: Language | None = None
-        self._translated_to = -1
         self._result_id = 0
         self._last_snapshot: PublicTable | None = None
 
@@ -59,11 +58,11 @@ class GameLog:
     def entries(self, tr: Translator, before_result: bool = False) -> tuple[LogEntry, ...]:
         """Returns the lines, oldest first. `before_result` stops short of the round's result."""
         if tr.language != self._language:
-            self._language, self._translated_to = tr.language, -1
+            self._language = tr.language
             self._entries.clear()
-        new = list(takewhile(lambda line: line.id > self._translated_to, reversed(self._lines)))
+        last_id = self._entries[-1].id if self._entries else -1
+        new = list(takewhile(lambda line: line.id > last_id, reversed(self._lines)))
         for line in reversed(new):
-            self._translated_to = line.id
             if text := line.message(tr):
                 self._entries.append(
                     LogEntry(line.id, text, line.tone, line.is_minor, line.is_past)

@@ -36,7 +36,7 @@ class CoachWording:
     def verdict(self, review: RoundReview, step_of: Callable[[int], int]) -> str:
         """Returns what decided the round: good play, a decision or luck.
 
-        `step_of` gives the number under which the review shows the event with a `seq`.
+        `step_of` gives the review's step, from 0, that shows the event with a `seq`.
         """
         tr, slip = self._tr, review.costliest_slip
         if review.verdict == "won":
@@ -45,7 +45,7 @@ class CoachWording:
             line = tr("Several decisions lost this round. The main one was at step {step}.")
             if review.lost_to_slips < 1.5 * slip.worth:
                 line = tr("A decision at step {step} lost this round.")
-            return f"{line.format(step=step_of(slip.seq))} {self.remark(slip)}"
+            return f"{line.format(step=step_of(slip.seq) + 1)} {self.remark(slip)}"
         if review.verdict == "bad_deal":
             return tr("Luck lost this round: you were dealt poor cards.")
         return tr("Luck lost this round: the cards fell better for the others.")
