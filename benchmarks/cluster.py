@@ -15,7 +15,7 @@ def measure(lab: Lab) -> Iterator[Row]:
     address, nodes = nats(lab, nodes=3)
     pids = {f"node {number}": node.popen.pid for number, node in enumerate(nodes)}
     pids["server"] = lab.server(address=address).popen.pid
-    windows = drive(
+    (window,) = drive(
         TODAY,
         play_tables,
         address=address,
@@ -24,8 +24,6 @@ def measure(lab: Lab) -> Iterator[Row]:
         seconds=SECONDS,
         share_connection=False,
     )
-    assert windows, "the players timed out"
-    (window,) = windows
     latencies, cpu = window["latencies"], window["cpu"]
     moves = len(latencies)
     pace = f"{window['tables']} seated, {moves / window['seconds']:.0f} moves/s"

@@ -65,8 +65,7 @@ def recorded_round(seed: str | int, players: str | None = None) -> list[list[ev.
         return Recorded(profile.make(seat, rng), logs[seat])
 
     levels = [entrant.level for entrant in entrants]
-    # The seed only goes to `Random`, which would deal other cards for `str(seed)`.
-    play_round([make] * len(logs), Options(), seed, levels)  # type: ignore[arg-type]
+    play_round([make] * len(logs), Options(), seed, levels)
     return logs
 
 

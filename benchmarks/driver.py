@@ -44,22 +44,17 @@ def drive(
     job: Callable[..., Coroutine[None, None, Result]],
     timeout: float = 240,
     **arguments: object,
-) -> Result | None:
+) -> Result:
     """Runs `job`, one of the coroutines below, with the client code of `build`.
 
-    Returns its result, or None if it has not finished within `timeout` seconds.
+    Returns its result. Raises TimeoutExpired if it has not finished within `timeout` seconds.
     """
     root = build.source or Path(__file__).parent.parent
     environment = dict(build.environment)
     paths = [str(root), environment.get("PYTHONPATH")]
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    if build.source:
-        arguments["is_release"] = True
     call = [sys.executable, "-P", __file__, job.__name__, json.dumps(arguments)]
-    try:
-        result: Result = json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
-    except subprocess.TimeoutExpired:
-        return None
+    result: Result = json.loads(subprocess.check_output(call, env=environment, timeout=timeout))
     return result
 
 

@@ -29,8 +29,9 @@ def _measure(parent: Lab, broker: str, turns: int) -> Iterator[Row]:
                 lab.mosquitto()
             lab.server(build=build)
             lab.run(sys.executable, echo.__file__, lab.port).expect("ready")
-            measured = drive(build, time_moves, port=lab.port, samples=SAMPLES)
-        assert measured, "the players timed out"
+            measured = drive(
+                build, time_moves, port=lab.port, samples=SAMPLES, is_release=name == "release"
+            )
         for kept, more in zip(samples[name], measured, strict=True):
             kept += more
     (moves, echoes, snaps), (old_moves, old_echoes, old_snaps) = samples.values()

@@ -96,10 +96,12 @@ def _play(
     with fresh_lab(parent) as lab:
         pids = {"broker": lab.mosquitto().popen.pid} if mosquitto else {}
         pids["server"] = lab.server(build=build).popen.pid
-        windows = drive(
-            TODAY, play_tables, address=lab.address, tables=tables, pids=pids, **arguments
-        )
-    return windows or []
+        try:
+            return drive(
+                TODAY, play_tables, address=lab.address, tables=tables, pids=pids, **arguments
+            )
+        except subprocess.TimeoutExpired:
+            return []
 
 
 def _is_quick(window: Window, tables: int) -> bool:

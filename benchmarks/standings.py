@@ -62,9 +62,7 @@ def _sample(lab: Lab) -> Timings:
         server = lab.server()
         restarts.append(time.perf_counter() - began)
     lab.run(sys.executable, echo.__file__, lab.port).expect("ready")
-    measured = drive(TODAY, time_moves, port=lab.port, samples=MOVES)
-    assert measured, "the players timed out"
-    moves, _, _ = measured
+    moves, _, _ = drive(TODAY, time_moves, port=lab.port, samples=MOVES)
     began = time.perf_counter()
     report = lab.run(command("mensh-server"), "--standings", "--data-dir", lab.folder / "server")
     assert report.wait() == 0, report.output

@@ -24,7 +24,7 @@ class ArenaTable:
         self,
         players: Sequence[ArenaPlayer],
         options: Options,
-        seed: str,
+        seed: str | int,
         levels: Sequence[Level] = (),
     ) -> None:
         """`levels` are those that the bots' seats show. Without them, all show as regulars."""
@@ -66,7 +66,7 @@ class ArenaTable:
 
 
 def play_round(
-    players: Sequence[ArenaPlayer], options: Options, seed: str, levels: Sequence[Level] = ()
+    players: Sequence[ArenaPlayer], options: Options, seed: str | int, levels: Sequence[Level] = ()
 ) -> ev.Ended:
     """Play one round at a new `ArenaTable`, and return its result."""
     return ArenaTable(players, options, seed, levels).play_round()
